@@ -1,0 +1,10 @@
+import type { Group } from '../../core/action.ts';
+
+export const browserGroup: Group = {
+  name: 'browser',
+  title: 'Browser',
+  description: '',
+  whenToUse: '',
+  hints: {},
+  actions: [],
+};

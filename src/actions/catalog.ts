@@ -1,0 +1,7 @@
+import type { Group } from '../core/action.ts';
+import { browserGroup } from './browser/index.ts';
+import { desktopGroup } from './desktop/index.ts';
+import { execGroup } from './exec/index.ts';
+import { filesGroup } from './files/index.ts';
+
+export const catalog: readonly Group[] = [browserGroup, desktopGroup, execGroup, filesGroup];

@@ -1,0 +1,36 @@
+import type { Config } from './settings/index.ts';
+
+export type Environment = Record<string, string>;
+
+/** Lists of `*`, `group` or `group:action`. Deny beats allow. */
+export interface Grant {
+  allow: readonly string[];
+  deny: readonly string[];
+}
+
+/** Who is calling. A surface builds this once it has checked the credential. */
+export interface Caller {
+  /** Owns processes, tabs, downloads and handles: `owner` for the OS user, else a token's id. Safe in a file name. */
+  credential: string;
+  /** The credential as people know it, for the log. */
+  name: string;
+  /** Has its own active tab and last screenshot: a stdio connection, an MCP session, or else the credential. */
+  agent: string;
+  via: 'stdio' | 'http' | 'sse' | 'cli' | 'script';
+  /** Set by a token's `--user`. Each user has a browser profile of their own. */
+  user?: string;
+  grant: Grant;
+  /** The machines that the credential may use. Absent: all. */
+  machines?: readonly string[];
+  /** The credential's own output bound. */
+  maxChars?: number;
+  /** `screen` makes desktop coordinates screen pixels by default. */
+  space?: 'screenshot' | 'screen';
+  cwd: string;
+  /** What this caller's child processes inherit. It holds no secret of handspan's. */
+  env: Environment;
+  /** Where this caller reached the gateway, for links. */
+  baseUrl?: string;
+  /** The config file as it is now, under this caller's own `HANDSPAN_*` variables and flags. */
+  config(): Config;
+}

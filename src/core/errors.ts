@@ -1,0 +1,37 @@
+export interface ActionErrorOptions {
+  /** What happened. */
+  message: string;
+  /** What to do now. */
+  next?: string;
+  /** Whether the call changed anything before it failed. Default: no. */
+  changed?: boolean | 'unknown';
+  /** Further keys of the JSON error, for programs. */
+  details?: Record<string, unknown>;
+  cause?: unknown;
+}
+
+/** A failure that its caller can act on. `code` is stable; the wording is not. */
+export class ActionError extends Error {
+  readonly code: string;
+  readonly next: string | undefined;
+  readonly changed: boolean | 'unknown';
+  readonly details: Record<string, unknown>;
+
+  constructor(code: string, { message, next, changed = false, details = {}, cause }: ActionErrorOptions) {
+    super(message, { cause });
+    this.name = 'ActionError';
+    this.code = code;
+    this.next = next;
+    this.changed = changed;
+    this.details = details;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a Node system error, such as `ENOENT`. */
+export function errnoOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { limits } from '../limits.ts';
+import { browserSettings } from './browser.ts';
+import { desktopSettings } from './desktop.ts';
+import { execSettings } from './exec.ts';
+import { filesSettings } from './files.ts';
+import { serveSettings } from './serve.ts';
+
+const names = z.array(z.string());
+
+const policySettings = z.strictObject({
+  allow: names.default(['*']).describe('What any agent may run here: `*`, `group` or `group:action`'),
+  deny: names.default([]).describe('What no agent may run here. Deny beats allow'),
+});
+
+const screenshotSettings = z.strictObject({
+  max_width: z.int().min(16).default(1280).describe('Screenshots shrink to fit this width'),
+  max_height: z.int().min(16).default(960).describe('Screenshots shrink to fit this height'),
+  quality: z.int().min(1).max(100).default(75).describe('JPEG quality'),
+  dir: z.string().optional().describe('An audit folder for screenshots taken with `save_to_disk`'),
+});
+
+/** A section is flat, so that `browser.path` can also be set as `HANDSPAN_BROWSER_PATH`. */
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  name: z.string().min(1).optional().describe("This machine's name. Default: its host name"),
+  groups: names.optional().describe('The enabled groups. Default: all'),
+  max_chars: z
+    .int()
+    .min(1000)
+    .max(limits.outputChars)
+    .default(30_000)
+    .describe("The bound on a result's text, unless the token or the call sets another"),
+  idle_minutes: z
+    .number()
+    .positive()
+    .default(10)
+    .describe('A host that a client started exits after this long with nothing to do'),
+  audit_max_mb: z.number().min(0.1).default(64).describe('Past this size the oldest audit entries go'),
+  policy: policySettings.prefault({}),
+  serve: serveSettings.prefault({}),
+  screenshot: screenshotSettings.prefault({}),
+  browser: browserSettings.prefault({}),
+  desktop: desktopSettings.prefault({}),
+  exec: execSettings.prefault({}),
+  files: filesSettings.prefault({}),
+});
+
+export type Config = z.output<typeof configSchema>;

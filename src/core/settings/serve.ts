@@ -1,0 +1,26 @@
+import { z } from 'zod';
+
+const addresses = z.array(
+  z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'expected an IP address or a CIDR range'),
+);
+const webUrl = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' });
+
+export const serveSettings = z.strictObject({
+  host: z.string().min(1).default('127.0.0.1').describe('The address to listen on'),
+  port: z.int().min(0).max(65535).default(7426).describe('The port to listen on; 0 picks a free one'),
+  public_url: webUrl.optional().describe('Where clients reach the gateway, when that is through a proxy'),
+  plain_http: z
+    .boolean()
+    .default(false)
+    .describe('Speak plain HTTP beyond loopback, behind a VPN or a proxy'),
+  tls_cert: z.string().optional().describe('A PEM certificate chain. Default: a self-signed one'),
+  tls_key: z.string().optional().describe("The certificate's PEM key"),
+  allowed_ips: addresses.default([]).describe('Addresses and CIDR ranges that may connect. Empty: all'),
+  allowed_hosts: z
+    .array(z.string())
+    .default([])
+    .describe("Host names to answer to beside this machine's own: `name`, `*.example.com`, or `*` for any"),
+  allowed_origins: z.array(webUrl).default([]).describe('Other web origins whose pages may call the gateway'),
+  trusted_proxies: addresses.default([]).describe('Proxies whose `X-Forwarded-*` headers count'),
+  link_seconds: z.number().positive().default(600).describe('How long a `/dl/` link lasts'),
+});
