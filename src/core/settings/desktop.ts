@@ -1,3 +1,12 @@
 import { z } from 'zod';
 
-export const desktopSettings = z.strictObject({});
+const side = z.int().min(320).max(8192);
+
+export const desktopSettings = z.strictObject({
+  private: z
+    .enum(['auto', 'always', 'never'])
+    .default('auto')
+    .describe("When agents get a desktop of handspan's own. `auto`: where there is no display"),
+  private_width: side.default(1920).describe("The private desktop's width in pixels"),
+  private_height: side.default(1080).describe("The private desktop's height in pixels"),
+});
