@@ -1,0 +1,59 @@
+import { randomBytes } from 'node:crypto';
+import type { CallResult } from '../core/context.ts';
+import { ActionError } from '../core/errors.ts';
+import { limits } from '../core/limits.ts';
+
+/** A result that is still to come, or the rest of one that was cut. */
+export interface Pending {
+  result: Promise<CallResult>;
+  cancel?(): void;
+}
+
+interface Held extends Pending {
+  credential: string;
+  chars: number;
+  expiresAt: number;
+}
+
+const charsOf = ({ content }: CallResult) =>
+  content.reduce((sum, block) => sum + (block.type === 'text' ? block.text : block.data).length, 0);
+
+/** Results kept for `resume`. They belong to the credential, so they outlive a connection. */
+export class Handles {
+  readonly #held = new Map<string, Held>();
+
+  keep(credential: string, pending: Pending, id = randomBytes(6).toString('hex')): string {
+    if (this.#held.has(id)) return id;
+    const held: Held = { ...pending, credential, chars: 0, expiresAt: Number.POSITIVE_INFINITY };
+    this.#held.set(id, held);
+    void pending.result.then((result) => {
+      held.chars = charsOf(result);
+      held.expiresAt = Date.now() + limits.handleMs;
+      this.sweep();
+    });
+    return id;
+  }
+
+  find(credential: string, id: string): Pending {
+    const held = this.#held.get(id);
+    if (held?.credential === credential && held.expiresAt > Date.now()) return held;
+    throw new ActionError('unknown_handle', {
+      message: `No result is kept as ${JSON.stringify(id.slice(0, 40))}; one lasts ${limits.handleMs / 60_000} minutes.`,
+      next: 'Check what the first call did before you make it again, without resume.',
+    });
+  }
+
+  forget(credential: string): void {
+    for (const [id, held] of this.#held) if (held.credential === credential) this.#held.delete(id);
+  }
+
+  /** Drops what has expired, then the oldest finished results beyond the size limit. */
+  sweep(): void {
+    const now = Date.now();
+    let newerChars = 0;
+    for (const [id, held] of [...this.#held].reverse()) {
+      if (held.expiresAt <= now || (held.chars > 0 && newerChars > limits.handleChars)) this.#held.delete(id);
+      else newerChars += held.chars;
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import type { z } from 'zod';
+import type { Action } from '../core/action.ts';
+import { coerce } from '../core/coerce.ts';
+import { ActionError } from '../core/errors.ts';
+import { limits } from '../core/limits.ts';
+import { commonInput, jsonSchemaOf, signatureOf } from '../core/parameters.ts';
+import { findGroup } from './find-action.ts';
+
+const MAX_ISSUES_SHOWN = 5;
+
+function invalid(action: Action, message: string): ActionError {
+  return new ActionError('invalid_params', {
+    message: `action '${action.name}' ${message}`,
+    details: { signature: signatureOf(action) },
+  });
+}
+
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth > limits.argumentDepth || Object.values(value).some((item) => isTooDeep(item, depth + 1));
+}
+
+function parse<Input extends z.ZodObject>(action: Action, type: Input, args: Record<string, unknown>) {
+  const own = Object.fromEntries(Object.entries(args).filter(([name]) => Object.hasOwn(type.shape, name)));
+  if (isTooDeep(own)) throw invalid(action, `has params nested more than ${limits.argumentDepth} deep`);
+  const given = coerce(own, jsonSchemaOf(type)) as Record<string, unknown>;
+  const parsed = type.safeParse(given);
+  if (parsed.success) return parsed.data;
+
+  const { issues } = parsed.error;
+  const missing = (jsonSchemaOf(type).required ?? []).filter(
+    (name) => (given[name] ?? '') === '' && issues.some(({ path }) => path[0] === name),
+  );
+  if (missing.length > 0) throw invalid(action, `requires params: ${missing.join(', ')}`);
+  const reasons = issues
+    .slice(0, MAX_ISSUES_SHOWN)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+  throw invalid(action, `has invalid params: ${reasons.join('; ')}`);
+}
+
+export const parseCommon = (action: Action, args: Record<string, unknown>) =>
+  parse(action, commonInput, args);
+
+/**
+ * A tool has one flat schema, so the parameters of its other actions are ignored. A name that none of them
+ * knows is refused: ignoring a mistyped `overwrite` or `cwd` would do something other than what was asked.
+ */
+export function parseInput(action: Action, args: Record<string, unknown>): Record<string, unknown> {
+  const inputs = [action.input, commonInput, ...findGroup(action.group).actions.map(({ input }) => input)];
+  const unknown = Object.keys(args).filter(
+    (name) =>
+      name !== 'action' && args[name] !== null && !inputs.some(({ shape }) => Object.hasOwn(shape, name)),
+  );
+  const input = parse(action, action.input, args);
+  if (unknown.length > 0) throw invalid(action, `has no such params: ${unknown.join(', ').slice(0, 200)}`);
+  return input;
+}

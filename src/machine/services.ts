@@ -1,0 +1,55 @@
+import type { Lifetime, Logger, Service, ServiceStart } from '../core/service.ts';
+
+/** The services that calls have started, each at most once. */
+export class Services {
+  readonly #starting = new Map<Service<Lifetime>, Promise<Lifetime>>();
+  readonly #running: Lifetime[] = [];
+  readonly #log: Logger;
+
+  constructor(log: Logger) {
+    this.#log = log;
+  }
+
+  use<T extends Lifetime>(service: Service<T>, start: ServiceStart): Promise<T> {
+    let started = this.#starting.get(service);
+    if (!started) {
+      started = service.start(start);
+      this.#starting.set(service, started);
+      started.then(
+        (running) => this.#running.push(running),
+        () => this.#starting.delete(service),
+      );
+    }
+    return started as Promise<T>;
+  }
+
+  isBusy(): boolean {
+    return this.#running.some((service) => service.isBusy?.());
+  }
+
+  agentLeft(agent: string): Promise<void> {
+    return this.#tellAll((service) => service.agentLeft?.(agent));
+  }
+
+  credentialEnded(credential: string): Promise<void> {
+    return this.#tellAll((service) => service.credentialEnded?.(credential));
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#starting.values());
+    // Last started, first closed: a service may stand on one that started before it.
+    for (const service of this.#running.splice(0).reverse()) await this.#tell(() => service.close());
+  }
+
+  async #tellAll(message: (service: Lifetime) => unknown): Promise<void> {
+    await Promise.all(this.#running.map((service) => this.#tell(() => message(service))));
+  }
+
+  async #tell(message: () => unknown): Promise<void> {
+    try {
+      await message();
+    } catch (err) {
+      this.#log.error({ err }, 'A service failed to clean up');
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import type { Action, Group } from '../core/action.ts';
+import type { Grant } from '../core/caller.ts';
+import { ActionError } from '../core/errors.ts';
+import type { Config } from '../core/settings/index.ts';
+
+type Named = Pick<Action, 'group' | 'name' | 'effect'>;
+
+export const fullName = ({ group, name }: Named) => `${group}:${name}`;
+
+function covers(rules: readonly string[], action: Named): boolean {
+  const exact = fullName(action);
+  return rules.some((rule) => rule === '*' || rule === action.group || rule === exact);
+}
+
+export function grants({ allow, deny }: Grant, action: Named): boolean {
+  return covers(allow, action) && !covers(deny, action);
+}
+
+/** A machine's own policy. A dangerous action has to be allowed by its full name. */
+export function machineAllows({ groups, policy }: Pick<Config, 'groups' | 'policy'>, action: Named): boolean {
+  if (groups && !groups.includes(action.group)) return false;
+  if (action.effect === 'dangerous' && !policy.allow.includes(fullName(action))) return false;
+  return grants(policy, action);
+}
+
+/** Puts rules in their one spelling. A rule that names nothing is an error: a mistyped deny would deny nothing. */
+export function parseRules(rules: readonly string[], catalog: readonly Group[], where: string): string[] {
+  return rules.map((written) => {
+    const rule = written
+      .trim()
+      .toLowerCase()
+      .replace(/^remote_/, '')
+      .replace(/:\*$/, '');
+    const group = catalog.find(({ name }) => name === rule.split(':')[0]);
+    if (rule === '*' || rule === group?.name || group?.actions.some((action) => fullName(action) === rule)) {
+      return rule;
+    }
+    const known = group ? group.actions.map(fullName) : catalog.map(({ name }) => name);
+    throw new ActionError('invalid_policy', {
+      message: `${where} names an unknown ${group ? 'action' : 'group'}: ${JSON.stringify(written)}.`,
+      next: `Use one of: ${known.join(', ')}.`,
+    });
+  });
+}
+
+export const splitList = (list: string) =>
+  list
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
