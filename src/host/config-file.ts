@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { Environment } from '../core/caller.ts';
+import { ActionError, errnoOf, messageOf } from '../core/errors.ts';
+
+export interface ConfigFile {
+  values: Record<string, unknown>;
+  /** `FILE line N` for each setting written, by its dotted name. */
+  places: Map<string, string>;
+}
+
+export const configError = (place: string, problem: string) =>
+  new ActionError('invalid_config', {
+    message: `${place}: ${problem}`,
+    next: 'Nothing runs until the person corrects it. docs/config.md lists the settings.',
+  });
+
+/** Replaces `${VAR}` and `${VAR:-default}`. An unset variable is an error: a blank could widen a limit. */
+function expandVariables(text: string, env: Environment, place: string): string {
+  return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback: string | undefined) => {
+    const value = fallback === undefined ? env[name] : env[name] || fallback;
+    if (value === undefined) throw configError(place, `the variable ${name} is not set.`);
+    return value;
+  });
+}
+
+/** Reads JSON as people write it: comments, trailing commas, a BOM, keys in any letter case. */
+export function parseConfigFile(source: string, path: string, env: Environment): ConfigFile {
+  const placeOf = (offset: number) => `${path} line ${source.slice(0, offset).split('\n').length}`;
+  const errors: ParseError[] = [];
+  const root = parseTree(source, errors, { allowTrailingComma: true });
+  if (errors[0]) {
+    const problem = printParseErrorCode(errors[0].error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    throw configError(placeOf(errors[0].offset), `not valid JSON (${problem}).`);
+  }
+  if (root?.type !== 'object') throw configError(path, 'expected a JSON object, such as {}.');
+
+  const places = new Map<string, string>();
+  function readValue(node: Node, prefix: string): unknown {
+    if (node.type === 'string') return expandVariables(node.value, env, placeOf(node.offset));
+    if (node.type === 'array')
+      return node.children?.map((item, index) => readValue(item, `${prefix}${index}.`));
+    if (node.type !== 'object') return node.value;
+    const entries = (node.children ?? []).map((property) => {
+      const [keyNode, valueNode] = property.children as [Node, Node];
+      const key = String(keyNode.value).toLowerCase();
+      const place = placeOf(keyNode.offset);
+      if (places.has(prefix + key)) throw configError(place, `${prefix + key} is set twice.`);
+      places.set(prefix + key, place);
+      return [key, readValue(valueNode, `${prefix + key}.`)];
+    });
+    return Object.fromEntries(entries);
+  }
+  return { values: readValue(root, '') as Record<string, unknown>, places };
+}
+
+export function readConfigFile(path: string, env: Environment): ConfigFile {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return { values: {}, places: new Map() };
+    throw configError(path, `cannot be read (${messageOf(error)}).`);
+  }
+  return parseConfigFile(new TextDecoder().decode(bytes), path, env);
+}

@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { hostname } from 'node:os';
+import { ActionError, errnoOf, messageOf } from '../../core/errors.ts';
+import { limits } from '../../core/limits.ts';
+import type { Folders } from '../../core/service.ts';
+import type { Config } from '../../core/settings/index.ts';
+import { isLoopback } from './addresses.ts';
+import { type Certificate, loadCertificate } from './certificate.ts';
+import { createScreen, type Refusal, type Screen, type Visitor } from './screen-request.ts';
+
+export interface Listener {
+  url: string;
+  selfSigned: Certificate['selfSigned'];
+  close(): void;
+}
+
+export type Handler = (request: IncomingMessage, response: ServerResponse, visitor: Visitor) => void;
+
+/** Longer than the minute for which proxies keep an idle connection, so that they never reuse a closing one. */
+const KEEP_ALIVE_MS = 75_000;
+
+function refuse(response: ServerResponse, { status, ...body }: Refusal): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}
+
+/** Lets a page read the answer. The screen has already refused every origin that is not allowed. */
+function allowOrigin({ headers }: IncomingMessage, response: ServerResponse): void {
+  if (!headers.origin) return;
+  response.setHeader('vary', 'origin');
+  response.setHeader('access-control-allow-origin', headers.origin);
+  response.setHeader('access-control-allow-methods', 'GET, POST, DELETE');
+  response.setHeader('access-control-allow-headers', headers['access-control-request-headers'] ?? '');
+  response.setHeader('access-control-expose-headers', 'mcp-session-id, www-authenticate');
+}
+
+/** Listens, and passes on only the requests that the screen lets through. */
+export async function listen(folders: Folders, config: () => Config, handle: Handler): Promise<Listener> {
+  const settings = config().serve;
+  const { host, port } = settings;
+  const wantsTls = settings.tls_cert || settings.tls_key || !(isLoopback(host) || settings.plain_http);
+  const certificate = wantsTls ? await loadCertificate(folders, settings) : undefined;
+  const scheme = certificate ? 'https' : 'http';
+
+  const screens = new WeakMap<Config, Screen>();
+  function screen({ socket, headers }: IncomingMessage): Visitor | Refusal {
+    let current: Config;
+    try {
+      current = config();
+    } catch {
+      return {
+        status: 503,
+        error: "The gateway's config is broken",
+        next: 'On its machine, run: handspan doctor',
+      };
+    }
+    const check = screens.get(current) ?? createScreen({ ...current.serve, host }, scheme);
+    screens.set(current, check);
+    return check(socket.remoteAddress ?? '', headers);
+  }
+
+  const server = certificate
+    ? createTlsServer({ cert: certificate.cert, key: certificate.key })
+    : createServer();
+  server.maxConnections = limits.connections;
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
+  server.on('request', (request, response) => {
+    const verdict = screen(request);
+    if ('status' in verdict) return refuse(response, verdict);
+    allowOrigin(request, response);
+    handle(request, response, verdict);
+  });
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (cause) {
+    const isTaken = errnoOf(cause) === 'EADDRINUSE';
+    throw new ActionError('cannot_listen', {
+      message: `Cannot listen on ${host} port ${port}: ${isTaken ? 'it is in use.' : messageOf(cause)}`,
+      next: isTaken
+        ? 'See whether it is ours with "handspan status", or pass another --port.'
+        : 'Check --host and --port.',
+      cause,
+    });
+  }
+
+  const name = ['0.0.0.0', '::'].includes(host) ? hostname() : isIPv6(host) ? `[${host}]` : host;
+  return {
+    url: `${scheme}://${name}:${(server.address() as AddressInfo).port}`,
+    selfSigned: certificate?.selfSigned,
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'libsql';
+import { ActionError, messageOf } from '../core/errors.ts';
+import type { Folders } from '../core/service.ts';
+
+export type Store = Database.Database;
+
+/** Entry N takes the schema from version N to N + 1. Released entries never change: add another. */
+const MIGRATIONS = [
+  `CREATE TABLE tokens (
+     id TEXT PRIMARY KEY,
+     name TEXT NOT NULL COLLATE NOCASE,
+     hash TEXT NOT NULL UNIQUE,
+     scope TEXT NOT NULL,
+     user TEXT,
+     created_at INTEGER NOT NULL,
+     expires_at INTEGER,
+     revoked_at INTEGER
+   );
+   CREATE UNIQUE INDEX tokens_name ON tokens (name) WHERE revoked_at IS NULL;
+   CREATE INDEX tokens_user ON tokens (user) WHERE user IS NOT NULL;
+   CREATE TABLE audit (
+     id INTEGER PRIMARY KEY,
+     at INTEGER NOT NULL,
+     credential TEXT NOT NULL,
+     name TEXT NOT NULL,
+     agent TEXT NOT NULL,
+     via TEXT NOT NULL,
+     machine TEXT NOT NULL,
+     action TEXT NOT NULL,
+     detail TEXT NOT NULL,
+     outcome TEXT,
+     duration_ms REAL
+   );`,
+];
+
+export function readPragma(store: Store, name: string): number {
+  return (store.prepare(`PRAGMA ${name}`).raw().get() as [number])[0];
+}
+
+function migrate(store: Store): void {
+  const found = readPragma(store, 'user_version');
+  if (found > MIGRATIONS.length) {
+    throw new ActionError('store_too_new', {
+      message: `The database was written by a newer handspan (format ${found}; this one reads ${MIGRATIONS.length}).`,
+      next: 'Upgrade handspan. The database was not changed.',
+    });
+  }
+  for (const migration of MIGRATIONS.slice(found)) store.exec(migration);
+  store.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+}
+
+/** SQLite gives its journal files the mode of the database, so that is created private first. */
+export function openDatabase(path: string, waitMs: number): Store {
+  if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+  const database = new Database(path);
+  database.exec(`PRAGMA busy_timeout = ${waitMs}`);
+  return database;
+}
+
+/** The host and the operator's commands may have it open at the same time. */
+export function openStore(folders: Folders): Store {
+  const path = join(folders.state, 'handspan.db');
+  try {
+    const store = openDatabase(path, 5000);
+    if (readPragma(store, 'user_version') !== MIGRATIONS.length) store.transaction(migrate).immediate(store);
+    store.exec('PRAGMA journal_mode = WAL');
+    return store;
+  } catch (cause) {
+    if (cause instanceof ActionError) throw cause;
+    throw new ActionError('store_unreadable', {
+      message: `Cannot open the database ${path}: ${messageOf(cause)}`,
+      next: 'Check that its disk has room. If it is damaged, move it away to start with no tokens and no log.',
+      cause,
+    });
+  }
+}

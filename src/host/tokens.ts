@@ -1,0 +1,105 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import type { Caller } from '../core/caller.ts';
+import { ActionError } from '../core/errors.ts';
+import type { Store } from './store.ts';
+
+export type TokenScope = Pick<Caller, 'grant' | 'machines' | 'maxChars' | 'space'>;
+
+export interface Token {
+  id: string;
+  name: string;
+  scope: TokenScope;
+  user?: string;
+  createdAt: number;
+  expiresAt?: number;
+}
+
+interface Row {
+  id: string;
+  name: string;
+  hash: string;
+  scope: string;
+  user: string | null;
+  created_at: number;
+  expires_at: number | null;
+}
+
+/** The prefix lets us, and secret scanners, recognise a token wherever it turns up. */
+export const TOKEN_PATTERN = /hs_[\w-]{43}/;
+
+const hashOf = (secret: string) => createHash('sha256').update(secret).digest('hex');
+
+const tokenOf = (row: Row): Token => ({
+  id: row.id,
+  name: row.name,
+  scope: JSON.parse(row.scope),
+  user: row.user ?? undefined,
+  createdAt: row.created_at,
+  expiresAt: row.expires_at ?? undefined,
+});
+
+export const hasExpired = ({ expiresAt }: Token) => expiresAt !== undefined && expiresAt <= Date.now();
+
+/** Bearer tokens, of which only hashes are stored. */
+export class Tokens {
+  readonly #store: Store;
+  readonly #byHash;
+  readonly #anyUser;
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.#byHash = store.prepare('SELECT * FROM tokens WHERE hash = ? AND revoked_at IS NULL');
+    this.#anyUser = store.prepare('SELECT 1 FROM tokens WHERE user IS NOT NULL AND revoked_at IS NULL');
+  }
+
+  /** Returns the secret, which cannot be had again. */
+  create({ name, scope, user, expiresAt }: Omit<Token, 'id' | 'createdAt'>): string {
+    const secret = `hs_${randomBytes(32).toString('base64url')}`;
+    const id = `t${randomBytes(6).toString('hex')}`;
+    const { changes } = this.#store
+      .prepare('INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, NULL)')
+      .run(id, name, hashOf(secret), JSON.stringify(scope), user ?? null, Date.now(), expiresAt ?? null);
+    if (changes > 0) return secret;
+    throw new ActionError('token_exists', {
+      message: `A token called ${name} already exists.`,
+      next: `Choose another name, or first run: handspan token revoke ${name}`,
+    });
+  }
+
+  list(): Token[] {
+    const rows = this.#store
+      .prepare('SELECT * FROM tokens WHERE revoked_at IS NULL ORDER BY created_at')
+      .all();
+    return (rows as Row[]).map(tokenOf);
+  }
+
+  /** Returns the token's id. */
+  revoke(name: string): string {
+    const token = this.list().find((known) => known.name.toLowerCase() === name.toLowerCase());
+    if (!token) {
+      throw new ActionError('unknown_token', {
+        message: `No token is called ${name}.`,
+        next: 'See their names with: handspan token list',
+      });
+    }
+    this.#store.prepare('UPDATE tokens SET revoked_at = ? WHERE id = ?').run(Date.now(), token.id);
+    return token.id;
+  }
+
+  /** The look-up is by hash, so its timing says nothing about any secret. */
+  verify(secret: string): Token | undefined {
+    const hash = hashOf(secret);
+    const row = this.#byHash.get(hash) as Row | undefined;
+    const token = row && timingSafeEqual(Buffer.from(row.hash), Buffer.from(hash)) ? tokenOf(row) : undefined;
+    return token && !hasExpired(token) ? token : undefined;
+  }
+
+  hasUsers(): boolean {
+    return this.#anyUser.get() !== undefined;
+  }
+
+  /** Revoked tokens count: someone who revoked them all does not want a new one made. */
+  wereEverMade(): boolean {
+    return this.#store.prepare('SELECT 1 FROM tokens').get() !== undefined;
+  }
+}
