@@ -1,0 +1,77 @@
+import { catalog } from '../../actions/catalog.ts';
+import type { Finding, Group } from '../../core/action.ts';
+import type { Environment } from '../../core/caller.ts';
+import { ActionError, messageOf } from '../../core/errors.ts';
+import type { Folders } from '../../core/service.ts';
+import type { Config } from '../../core/settings/index.ts';
+import { version } from '../../core/version.ts';
+import { CHILD_MARK } from '../../host/child-mark.ts';
+import { defaultVariableOf, listSettings, loadConfig } from '../../host/config.ts';
+import { openStore } from '../../host/store.ts';
+import { machineAllows } from '../../policy/grants.ts';
+import { askOnce, findHost } from '../control/client.ts';
+import type { Methods } from '../control/methods.ts';
+
+export interface Diagnosis {
+  config?: Config;
+  /** The groups in which this machine allows something. */
+  groups: Group[];
+  host?: ReturnType<Methods['status']>;
+  findings: (Finding & { area: string })[];
+}
+
+function unknownVariables(env: Environment): Finding[] {
+  const settings = listSettings().flatMap((setting) => [setting.variable, defaultVariableOf(setting)]);
+  const known = new Set(['HANDSPAN_HOME', CHILD_MARK, ...settings]);
+  return Object.keys(env)
+    .filter((name) => name.startsWith('HANDSPAN_') && !known.has(name))
+    .map((name) => ({
+      status: 'warning',
+      message: `${name} is set, but is no setting.`,
+      fix: 'See docs/config.md.',
+    }));
+}
+
+/** Looks at the config, the store, the host and each enabled group, without starting anything. */
+export async function diagnose(folders: Folders): Promise<Diagnosis> {
+  const env = process.env as Environment;
+  const diagnosis: Diagnosis = { groups: [], findings: [] };
+  const ok = (message: string): Finding => ({ status: 'ok', message });
+
+  async function check(area: string, look: () => Promise<Finding[]>): Promise<void> {
+    const findings = await look().catch((error): Finding[] => [
+      {
+        status: 'problem',
+        message: messageOf(error),
+        fix: error instanceof ActionError ? error.next : undefined,
+      },
+    ]);
+    diagnosis.findings.push(...findings.map((finding) => ({ area, ...finding })));
+  }
+
+  await check('config', async () => {
+    diagnosis.config = loadConfig(folders.configFile, env);
+    return [ok(folders.configFile), ...unknownVariables(env)];
+  });
+  await check('data', async () => {
+    openStore(folders).close();
+    return [ok(folders.data)];
+  });
+  await check('host', async () => {
+    const connection = await findHost(folders);
+    if (!connection) return [ok('Not running. The first client starts it.')];
+    const host = await askOnce(connection, 'status', {});
+    diagnosis.host = host;
+    if (host.version === version) return [ok(`Running as process ${host.pid}.`)];
+    const message = `The running host is version ${host.version}, and this command is ${version}.`;
+    return [{ status: 'warning', message, fix: 'When no agent needs it, run: handspan stop' }];
+  });
+
+  const { config } = diagnosis;
+  if (!config) return diagnosis;
+  diagnosis.groups = catalog.filter(({ actions }) => actions.some((action) => machineAllows(config, action)));
+  for (const group of diagnosis.groups) {
+    await check(group.name, async () => (await group.diagnose?.({ config, env, folders })) ?? []);
+  }
+  return diagnosis;
+}

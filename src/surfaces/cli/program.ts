@@ -1,0 +1,26 @@
+import { Command } from 'commander';
+import { version } from '../../core/version.ts';
+import { addActionHelp } from './action-help.ts';
+import { addDoctorCommand } from './doctor.ts';
+import { addLogCommand } from './log.ts';
+import { addServeCommand } from './serve.ts';
+import { addStatusCommand } from './status.ts';
+import { addStopCommand } from './stop.ts';
+import { addTokenCommands } from './token.ts';
+
+export function createProgram(): Command {
+  const program = new Command('handspan')
+    .description('Gives an AI agent hands on this machine. With no command, it speaks MCP on stdio.')
+    .version(version)
+    .option('--tools <list>', 'On stdio, offer only these groups, such as browser,exec')
+    .enablePositionalOptions()
+    .showHelpAfterError('Add --help to see how it is used.');
+  addServeCommand(program);
+  addTokenCommands(program);
+  addStatusCommand(program);
+  addLogCommand(program);
+  addDoctorCommand(program);
+  addStopCommand(program);
+  addActionHelp(program);
+  return program;
+}

@@ -1,0 +1,69 @@
+import { randomBytes } from 'node:crypto';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { catalog } from '../../actions/catalog.ts';
+import { version } from '../../core/version.ts';
+import { type Origin, ownerCaller } from '../../host/callers.ts';
+import type { Host } from '../../host/host.ts';
+import { parseRules, splitList } from '../../policy/grants.ts';
+import { parseActionArguments } from '../cli/action-arguments.ts';
+import { createMcpServer } from '../mcp/server.ts';
+import { socketTransport } from '../mcp/socket-transport.ts';
+import type { Channel } from './channel.ts';
+
+export interface Connection {
+  host: Host;
+  channel: Channel;
+  origin: Origin;
+  /** Aborts when the client goes. */
+  signal: AbortSignal;
+  stopHost(): void;
+}
+
+/** What this OS user can ask of the host. None of it is in the catalog, so no token reaches it. */
+export const methods = {
+  /** The rest of the connection is MCP. */
+  mcp({ tools }: { tools?: string }, { host, channel, origin }: Connection) {
+    const allow = tools === undefined ? ['*'] : parseRules(splitList(tools), catalog, '--tools');
+    const agent = `stdio-${randomBytes(4).toString('hex')}`;
+    const caller = ownerCaller(host.folders, origin, { agent, via: 'stdio', grant: { allow, deny: [] } });
+    serveStdio(() => createMcpServer(host, () => caller), { transport: socketTransport(channel) });
+    void channel.closed.then(() => host.agentLeft(agent));
+  },
+
+  /** Takes the command line as typed, so that the command need not load the catalog. */
+  async action({ argv }: { argv: string[] }, { host, origin, signal }: Connection) {
+    const caller = ownerCaller(host.folders, origin, {
+      agent: 'cli',
+      via: 'cli',
+      grant: { allow: ['*'], deny: [] },
+    });
+    const { group, args, json, output } = parseActionArguments(argv);
+    const { isError, content, data } = await host.invoke({ group, args, caller, signal });
+    return { isError, content, data: json || isError ? (data ?? null) : undefined, json, output };
+  },
+
+  /** Listens for as long as the connection lasts. */
+  async serve(_: unknown, { host, channel, origin }: Connection) {
+    const { openGateway } = await import('../gateway/gateway.ts');
+    const { close, ...gateway } = await openGateway(host, origin);
+    void channel.closed.then(close);
+    return gateway;
+  },
+
+  status: (_: unknown, { host }: Connection) => ({
+    pid: process.pid,
+    version,
+    uptime_seconds: Math.round(process.uptime()),
+    memory_mb: Math.round(process.memoryUsage.rss() / 1e6),
+    clients: host.clients - 1,
+    busy: host.hasWork,
+    gateways: [...host.gateways],
+  }),
+
+  endCredential: ({ id }: { id: string }, { host }: Connection) => host.endCredential(id),
+
+  /** The connection closes when the host's process ends. */
+  stop: (_: unknown, { stopHost }: Connection) => stopHost(),
+};
+
+export type Methods = typeof methods;

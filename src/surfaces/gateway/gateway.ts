@@ -1,0 +1,116 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { getRequestListener, type HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { Caller } from '../../core/caller.ts';
+import { ActionError } from '../../core/errors.ts';
+import { type Origin, tokenCaller } from '../../host/callers.ts';
+import { watchConfig } from '../../host/config.ts';
+import type { Host } from '../../host/host.ts';
+import { FailedAttempts, MAX_FAILURES, WINDOW_SECONDS } from '../../host/http/failed-attempts.ts';
+import { type Listener, listen } from '../../host/http/listener.ts';
+import type { Visitor } from '../../host/http/screen-request.ts';
+import { createSse } from '../mcp/sse.ts';
+import { createStreamableHttp } from '../mcp/streamable-http.ts';
+import { sendDownload } from './download.ts';
+import { readJsonBody } from './read-body.ts';
+
+type GatewayEnv = { Bindings: HttpBindings; Variables: { caller: Caller } };
+
+/** Serves MCP, download links and `/health` on one port, under the config of the `serve` that asked for it. */
+export async function openGateway(host: Host, origin: Origin): Promise<Listener & { publicUrl: string }> {
+  const config = watchConfig(host.folders.configFile, origin.env);
+  const mcp = createStreamableHttp(host);
+  const sse = createSse(host);
+  const failures = new FailedAttempts();
+  const visitors = new WeakMap<IncomingMessage, Visitor>();
+  const openResponses = new Map<ServerResponse, string>();
+
+  function endWith(credential: string, response: ServerResponse): void {
+    openResponses.set(response, credential);
+    response.once('close', () => openResponses.delete(response));
+  }
+
+  function endCredential(credential: string): void {
+    for (const [response, owner] of openResponses) if (owner === credential) response.destroy();
+    for (const { sessions } of [mcp, sse]) sessions.close(credential);
+  }
+
+  const app = new Hono<GatewayEnv>({ strict: false });
+  // A browser's preflight carries no credential.
+  app.on('OPTIONS', '*', (c, next) =>
+    c.req.header('access-control-request-method') ? c.body(null, 204) : next(),
+  );
+  app.get('/health', (c) => c.json({ status: 'ok' }));
+
+  app.get('/dl/:name', async (c) => {
+    const link = host.links.find(c.req.param('name'));
+    if (link) endWith(link.caller.credential, c.env.outgoing);
+    const wasSent = link && (await sendDownload(host.folders, link, c.env.outgoing));
+    return wasSent ? RESPONSE_ALREADY_SENT : c.json({ error: 'not found or expired' }, 404);
+  });
+
+  app.use(async (c, next) => {
+    const { address, baseUrl } = visitors.get(c.env.incoming) as Visitor;
+    const secret = /^Bearer +(\S+)$/i.exec(c.env.incoming.headers.authorization ?? '')?.[1];
+    const token = secret && host.authenticate(secret);
+    if (token) {
+      c.set(
+        'caller',
+        tokenCaller(host.folders, { ...origin, config, baseUrl, hasUsers: host.tokens.hasUsers() }, token),
+      );
+      endWith(token.id, c.env.outgoing);
+      return next();
+    }
+    if (secret && failures.record(address)) {
+      const error = `More than ${MAX_FAILURES} invalid tokens in ${WINDOW_SECONDS} s from this address`;
+      return c.json({ error }, 429, { 'retry-after': String(WINDOW_SECONDS) });
+    }
+    const error = secret ? 'Invalid bearer token' : 'Missing or invalid Authorization header';
+    return c.json({ error }, 401, { 'www-authenticate': 'Bearer realm="handspan"' });
+  });
+
+  app.all('/mcp', async (c) => {
+    const body = c.req.method === 'POST' ? await readJsonBody(c.env.incoming) : undefined;
+    return mcp.handle(c.req.raw, c.var.caller, body);
+  });
+  app.get('/sse', async (c) => {
+    await sse.openStream(c.env.outgoing, c.var.caller);
+    return RESPONSE_ALREADY_SENT;
+  });
+  app.post('/messages', async (c) =>
+    sse.receive(c.req.query('session_id') ?? '', c.var.caller, await readJsonBody(c.env.incoming)),
+  );
+
+  app.notFound((c) =>
+    c.json({ error: 'Not found', next: 'MCP is at /mcp, and at /sse for older clients.' }, 404),
+  );
+  app.onError((err, c) => {
+    if (err instanceof HTTPException) return err.getResponse();
+    if (err instanceof ActionError && err.code === 'too_many_sessions') {
+      return c.json({ error: err.message, next: err.next }, 429);
+    }
+    host.log.error({ err }, 'An HTTP request failed');
+    return c.json({ error: 'Internal error' }, 500);
+  });
+
+  const respond = getRequestListener(app.fetch);
+  const listener = await listen(host.folders, config, (request, response, visitor) => {
+    visitors.set(request, visitor);
+    void respond(request, response);
+  });
+  const publicUrl = config().serve.public_url?.replace(/\/$/, '') ?? listener.url;
+  host.gateways.add(publicUrl);
+  host.on('credentialEnded', endCredential);
+  return {
+    ...listener,
+    publicUrl,
+    close() {
+      host.gateways.delete(publicUrl);
+      host.off('credentialEnded', endCredential);
+      for (const { sessions } of [mcp, sse]) sessions.close();
+      listener.close();
+    },
+  };
+}
