@@ -1,10 +1,55 @@
 import type { Group } from '../../core/action.ts';
+import { displays, screenshot, zoom } from './capture.ts';
+import { clipboardGet, clipboardSet } from './clipboard.ts';
+import { clickElement, getElementText, setElementText } from './elements.ts';
+import { keyHold, pressKey, typeText } from './keyboard.ts';
+import { launch } from './launch.ts';
+import { listElements } from './list-elements.ts';
+import { cursor, mouseButton, mouseClick, mouseDrag, mouseMove, scroll } from './mouse.ts';
+import { wait } from './wait.ts';
+import { findWindows, focusWindow, positionWindow } from './windows.ts';
 
 export const desktopGroup: Group = {
   name: 'desktop',
   title: 'Desktop',
-  description: '',
-  whenToUse: '',
-  hints: {},
-  actions: [],
+  description:
+    "The machine's screen, mouse, keyboard and applications. Coordinates are pixels of your last screenshot. Each input returns a new one once the screen has settled. Times are seconds. Element actions take ref, or element_name in window_title (default: the active window).",
+  whenToUse: 'native applications. Start with screenshot, or with list_elements to work without pixels',
+  hints: {
+    space: '"screen" for native pixels',
+    screenshot: 'false skips the screenshot after an input',
+    window_id: 'From find_window, in place of a title',
+    region: '[x,y,w,h]',
+    keys: 'e.g. ctrl+s',
+    modifiers: 'e.g. ctrl+shift',
+    path: '[[x,y],...] on the way',
+  },
+  common: ['space', 'screenshot', 'window_id'],
+  actions: [
+    screenshot,
+    zoom,
+    displays,
+    mouseClick,
+    mouseMove,
+    mouseDrag,
+    mouseButton,
+    scroll,
+    cursor,
+    typeText,
+    pressKey,
+    keyHold,
+    findWindows,
+    focusWindow,
+    positionWindow,
+    listElements,
+    clickElement,
+    getElementText,
+    setElementText,
+    clipboardGet,
+    clipboardSet,
+    launch,
+    wait,
+  ],
+  diagnose: async ({ config, env }) =>
+    (await import('../../drivers/desktop/diagnose.ts')).diagnoseDesktop(config, env),
 };

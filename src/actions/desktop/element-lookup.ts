@@ -1,0 +1,123 @@
+import { ActionError } from '../../core/errors.ts';
+import type { UiElement, WindowInfo } from '../../drivers/desktop/driver.ts';
+import type { Seat } from './seat.ts';
+import { findWindow, includesText, oneLine } from './window-lookup.ts';
+
+/** UI Automation's names, which remote-claws uses, where they are not just the role with a capital. */
+const CONTROL_TYPES: Record<string, string> = {
+  alert: 'Group',
+  canvas: 'Custom',
+  cell: 'DataItem',
+  checkbox: 'CheckBox',
+  columnheader: 'HeaderItem',
+  combobox: 'ComboBox',
+  dialog: 'Window',
+  generic: 'Pane',
+  heading: 'Text',
+  img: 'Image',
+  link: 'Hyperlink',
+  listbox: 'List',
+  listitem: 'ListItem',
+  menubar: 'MenuBar',
+  menuitem: 'MenuItem',
+  menuitemcheckbox: 'MenuItem',
+  menuitemradio: 'MenuItem',
+  paragraph: 'Text',
+  progressbar: 'ProgressBar',
+  radio: 'RadioButton',
+  row: 'DataItem',
+  rowheader: 'HeaderItem',
+  spinbutton: 'Spinner',
+  status: 'StatusBar',
+  switch: 'CheckBox',
+  tab: 'TabItem',
+  tablist: 'Tab',
+  terminal: 'Document',
+  textbox: 'Edit',
+  toolbar: 'ToolBar',
+  treeitem: 'TreeItem',
+};
+
+/** Roles that yield to a control of the same name, as a label does to its field. */
+const PASSIVE_ROLES = new Set(['text', 'generic', 'img', 'heading', 'paragraph']);
+const NAMES_OFFERED = 10;
+
+export const controlTypeOf = ({ role }: UiElement): string =>
+  CONTROL_TYPES[role] ?? role.charAt(0).toUpperCase() + role.slice(1);
+
+export const isOfType = (element: UiElement, type: string | undefined): boolean =>
+  !type ||
+  type === element.role ||
+  type === controlTypeOf(element) ||
+  type.toLowerCase() === controlTypeOf(element).toLowerCase();
+
+export const flatten = (elements: UiElement[]): UiElement[] =>
+  elements.flatMap((element) => [element, ...flatten(element.children)]);
+
+export interface ElementQuery {
+  ref?: string;
+  window_title?: string;
+  window_id?: number;
+  element_name?: string;
+  control_type?: string;
+}
+
+export interface Target {
+  window: WindowInfo;
+  element: UiElement;
+}
+
+export function pickElement(
+  elements: UiElement[],
+  { element_name, control_type }: ElementQuery,
+): UiElement | undefined {
+  const matches = elements.filter(
+    (element) => element.name === element_name && isOfType(element, control_type),
+  );
+  // An open menu lies over the window, so its item is the one in sight.
+  const rank = ({ role, bounds, inPopup, states }: UiElement) =>
+    (bounds ? 0 : 8) +
+    (PASSIVE_ROLES.has(role) ? 4 : 0) +
+    (states.includes('disabled') ? 2 : 0) +
+    (inPopup ? 0 : 1);
+  return matches.sort((a, b) => rank(a) - rank(b))[0];
+}
+
+async function byRef(seat: Seat, ref: string): Promise<Target> {
+  const known = seat.refs.find(ref);
+  const window = known && (await seat.driver.windows.list()).find(({ id }) => id === known.windowId);
+  if (window) return { window, element: await seat.driver.elements.refresh(window, known.element) };
+  throw new ActionError('stale_ref', {
+    message: `${ref} is not an element of any open window.`,
+    next: 'Call list_elements for current refs.',
+  });
+}
+
+export async function findElement(seat: Seat, query: ElementQuery): Promise<Target> {
+  if (query.ref) return byRef(seat, query.ref);
+  const name = query.element_name;
+  if (!name) {
+    throw new ActionError('invalid_arguments', {
+      message: 'This action requires params: element_name',
+      next: 'Give ref, or element_name with window_title.',
+    });
+  }
+  const window = await findWindow(seat, { title: query.window_title, window_id: query.window_id });
+  const elements = flatten(await seat.driver.elements.tree(window, seat.context.signal));
+  const element = pickElement(elements, query);
+  if (element) return { window, element };
+  const similar = elements.filter((other) => includesText(other.name, name)).slice(0, NAMES_OFFERED);
+  throw new ActionError('element_not_found', {
+    message: `Element not found: ${name}`,
+    next: 'Names match exactly, and only what is showing counts: open its menu or scroll to it. list_elements gives the names.',
+    details:
+      similar.length > 0
+        ? {
+            similar: similar.map((other) => ({
+              name: oneLine(other.name),
+              control_type: controlTypeOf(other),
+            })),
+          }
+        : {},
+  });
+}

@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { defineAction } from '../../core/action.ts';
+import { ActionError } from '../../core/errors.ts';
+import { parseKeys, typeable } from '../../drivers/desktop/keys.ts';
+import { desktopLimits } from '../../drivers/desktop/limits.ts';
+import { expectChanges, renderOutcome, sendInput } from './input.ts';
+import { screenshot, seconds } from './parameters.ts';
+import type { Seat } from './seat.ts';
+
+const keys = z.string().min(1).describe('Keys joined by "+", such as "ctrl+s" or "enter"');
+
+/** A password can be entered key by key, so the log keeps shortcuts and named keys only. */
+const auditKeys = (input: { keys: string }) =>
+  /(ctrl|control|alt|win|super|meta|cmd|command)\w*\s*\+|^(?!num\d)[a-z]\w+$/i.test(input.keys)
+    ? { keys: input.keys }
+    : {};
+
+async function hold(seat: Seat, chord: string, meanwhile: () => Promise<void>): Promise<void> {
+  expectChanges(seat, await seat.driver.windows.active());
+  await seat.driver.keyboard.hold(parseKeys(chord), meanwhile);
+}
+
+export const typeText = defineAction({
+  group: 'desktop',
+  name: 'type_text',
+  description: 'Type any Unicode text into the active window, whatever the layout and lock keys.',
+  input: z.object({
+    text: z.string().min(1).max(desktopLimits.typedChars).describe('The text. A line break presses Enter'),
+    interval: seconds(
+      'Seconds between characters. Default: as fast as the application takes them',
+    ).optional(),
+    screenshot,
+  }),
+  effect: 'change',
+  run: (input, context) =>
+    sendInput(context, input, async (seat) => {
+      const text = typeable(input.text);
+      const active = await seat.driver.windows.active();
+      if (!active) {
+        throw new ActionError('no_focus', {
+          message: 'No window has the keyboard focus, so nothing was typed.',
+          next: 'Click where the text should go, or call focus_window.',
+        });
+      }
+      expectChanges(seat, active);
+      await seat.driver.keyboard.type(text, {
+        intervalMs: (input.interval ?? 0) * 1000,
+        signal: context.signal,
+      });
+      return { message: `Typed ${[...text].length} characters` };
+    }),
+  render: renderOutcome,
+  audit: ({ text }) => ({ characters: text.length }),
+});
+
+export const pressKey = defineAction({
+  group: 'desktop',
+  name: 'press_key',
+  description: 'Press a key or a shortcut.',
+  input: z.object({ keys, screenshot }),
+  effect: 'change',
+  run: (input, context) =>
+    sendInput(context, input, async (seat) => {
+      await hold(seat, input.keys, async () => {});
+      return { message: `Pressed: ${input.keys}` };
+    }),
+  render: renderOutcome,
+  audit: auditKeys,
+});
+
+export const keyHold = defineAction({
+  group: 'desktop',
+  name: 'key_hold',
+  description: 'Hold keys down for a time, then release them.',
+  input: z.object({ keys, duration: seconds('Seconds to hold them').default(1), screenshot }),
+  effect: 'change',
+  run: (input, context) =>
+    sendInput(context, input, async (seat) => {
+      await hold(seat, input.keys, () => sleep(input.duration * 1000, undefined, { signal: context.signal }));
+      return { message: `Held ${input.keys} for ${input.duration} s` };
+    }),
+  render: renderOutcome,
+  audit: (input) => ({ ...auditKeys(input), duration: input.duration }),
+});

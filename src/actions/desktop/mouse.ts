@@ -1,0 +1,205 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { defineAction } from '../../core/action.ts';
+import { ActionError } from '../../core/errors.ts';
+import { contains, type Point } from '../../drivers/desktop/geometry.ts';
+import { desktopLimits } from '../../drivers/desktop/limits.ts';
+import { renderOutcome, sendInput } from './input.ts';
+import { button, coordinate, modifiers, point, screenshot, seconds, space } from './parameters.ts';
+import { aim, glide, requireNoHeldButton, withButton, withModifiers } from './pointing.ts';
+import { mapOf, pointOnScreen, referenceView, takeSeat } from './seat.ts';
+
+/** Toolkits start a drag only after several moves, and need several more to find where it would drop. */
+const SHORTEST_DRAG_MS = 130;
+const SHORTEST_LEG_MS = 16;
+
+const pair = ({ x, y }: Point) => `(${x}, ${y})`;
+
+export const mouseClick = defineAction({
+  group: 'desktop',
+  name: 'mouse_click',
+  description:
+    'Click. Nothing is pressed if the pointer misses, or if another window has come over the target.',
+  input: z.object({
+    ...point,
+    button,
+    clicks: z.int().min(1).max(100).default(1).describe('2 for a double click'),
+    modifiers,
+    space,
+    screenshot,
+  }),
+  effect: 'change',
+  run: (input, context) =>
+    sendInput(context, input, async (seat) => {
+      const at = await aim(seat, input);
+      await withModifiers(seat, input.modifiers, async () => {
+        for (let click = 0; click < input.clicks; click++) await withButton(seat, input.button);
+      });
+      return { message: `Clicked at ${pair(input)} button=${input.button} clicks=${input.clicks}`, at };
+    }),
+  render: renderOutcome,
+  audit: (input) => input,
+});
+
+export const mouseMove = defineAction({
+  group: 'desktop',
+  name: 'mouse_move',
+  description: 'Move the pointer.',
+  input: z.object({
+    ...point,
+    duration: seconds('Seconds to take. Default: none').optional(),
+    space,
+    screenshot,
+  }),
+  effect: 'change',
+  run: (input, context) =>
+    sendInput(context, input, async (seat) => {
+      const at = await pointOnScreen(seat, input);
+      await glide(seat, at, (input.duration ?? 0) * 1000);
+      return { message: `Moved mouse to ${pair(input)}`, at };
+    }),
+  render: renderOutcome,
+  audit: (input) => input,
+});
+
+export const mouseDrag = defineAction({
+  group: 'desktop',
+  name: 'mouse_drag',
+  description: 'Press at one point, move along a path, and release at another.',
+  input: z.object({
+    start_x: coordinate('Where to press'),
+    start_y: coordinate('Where to press'),
+    end_x: coordinate('Where to release'),
+    end_y: coordinate('Where to release'),
+    path: z
+      .array(z.array(z.number()).length(2, 'expected [x, y]'))
+      .max(desktopLimits.pathPoints)
+      .optional()
+      .describe('Points to pass on the way: [[x, y], ...]'),
+    duration: seconds('Seconds to take. Default: as few as applications can follow').optional(),
+    button,
+    modifiers,
+    space,
+    screenshot,
+  }),
+  effect: 'change',
+  run: (input, context) =>
+    sendInput(context, input, async (seat) => {
+      const start = { x: input.start_x, y: input.start_y };
+      const end = { x: input.end_x, y: input.end_y };
+      const given = [...(input.path ?? []).map(([x = 0, y = 0]) => ({ x, y })), end];
+      const stops = await Promise.all(given.map((stop) => pointOnScreen(seat, stop)));
+      const legMs = Math.max(
+        SHORTEST_LEG_MS,
+        Math.max(SHORTEST_DRAG_MS, (input.duration ?? 0) * 1000) / stops.length,
+      );
+      await aim(seat, start);
+      await withModifiers(seat, input.modifiers, () =>
+        withButton(seat, input.button, async () => {
+          await seat.driver.inputHandled();
+          for (const stop of stops) await glide(seat, stop, legMs);
+          await seat.driver.inputHandled();
+        }),
+      );
+      return { message: `Dragged from ${pair(start)} to ${pair(end)}`, at: stops.at(-1) };
+    }),
+  render: renderOutcome,
+  audit: ({ path: _, ...ends }) => ends,
+});
+
+export const scroll = defineAction({
+  group: 'desktop',
+  name: 'scroll',
+  description: 'Turn the wheel over a point.',
+  input: z.object({
+    ...point,
+    direction: z.enum(['down', 'up', 'left', 'right']).default('down').describe('Which way'),
+    clicks: z.int().min(1).max(desktopLimits.wheelClicks).default(3).describe('Clicks of the wheel'),
+    modifiers,
+    space,
+    screenshot,
+  }),
+  effect: 'change',
+  run: (input, context) =>
+    sendInput(context, input, async (seat) => {
+      const at = await aim(seat, input);
+      await withModifiers(seat, input.modifiers, async () => {
+        for (let click = 0; click < input.clicks; click++) {
+          context.signal.throwIfAborted();
+          await seat.driver.pointer.scroll(input.direction);
+        }
+      });
+      return { message: `Scrolled ${input.direction} ${input.clicks} clicks at ${pair(input)}`, at };
+    }),
+  render: renderOutcome,
+  audit: (input) => input,
+});
+
+export const mouseButton = defineAction({
+  group: 'desktop',
+  name: 'mouse_button',
+  description: `Press or release a button, or hold it for a time. One left down is released after ${desktopLimits.holdSeconds} s, when an input fails, or when the agent leaves.`,
+  hint: 'state down or up; else a long press',
+  input: z.object({
+    state: z
+      .enum(['down', 'up'])
+      .optional()
+      .describe('Leave the button down, or release it. Default: a long press'),
+    x: point.x.optional().describe('Default: where the pointer is'),
+    y: point.y.optional().describe('Default: where the pointer is'),
+    button,
+    duration: seconds('Seconds that a long press lasts').default(1),
+    space,
+    screenshot,
+  }),
+  effect: 'change',
+  run: (input, context) =>
+    sendInput(context, input, async (seat) => {
+      const { x, y, state } = input;
+      if ((x === undefined) !== (y === undefined)) {
+        throw new ActionError('invalid_arguments', { message: 'Give both x and y, or neither.' });
+      }
+      const given = x === undefined || y === undefined ? undefined : { x, y };
+      if (state === 'up') {
+        const held = seat.desktop.heldButton;
+        if (!held) {
+          throw new ActionError('button_not_held', {
+            message: `No button is down. A press lasts at most ${desktopLimits.holdSeconds} s, and ends when an input fails.`,
+            next: 'Take a screenshot to see where it ended.',
+          });
+        }
+        if (given) await glide(seat, await pointOnScreen(seat, given), SHORTEST_DRAG_MS);
+        await seat.desktop.releaseButton();
+        return { message: `Released the ${held} button` };
+      }
+      requireNoHeldButton(seat);
+      const at = given && (await aim(seat, given));
+      if (state === 'down') {
+        await seat.desktop.holdButton(context.caller.agent, seat.driver, input.button);
+        return { message: `Holding the ${input.button} button down`, at };
+      }
+      await withButton(seat, input.button, () =>
+        sleep(input.duration * 1000, undefined, { signal: context.signal }),
+      );
+      return { message: `Held the ${input.button} button for ${input.duration} s`, at };
+    }),
+  render: renderOutcome,
+  audit: (input) => input,
+});
+
+export const cursor = defineAction({
+  group: 'desktop',
+  name: 'cursor',
+  description: 'Say where the pointer is.',
+  input: z.object({ space }),
+  effect: 'read',
+  async run(input, context) {
+    const seat = await takeSeat(context, input);
+    const position = await seat.driver.pointer.position();
+    const view = referenceView(seat);
+    return {
+      ...mapOf(seat).pointFromScreen(position),
+      ...(view && !contains(view.area, position) && { outside_screenshot: true }),
+    };
+  },
+});

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { desktopLimits } from '../../drivers/desktop/limits.ts';
+
+export const coordinate = (what: string) => z.number().describe(what);
+
+export const point = { x: coordinate('Pixels from the left'), y: coordinate('Pixels from the top') };
+
+export const space = z
+  .enum(['screenshot', 'screen'])
+  .optional()
+  .describe(
+    'Whose pixels the coordinates are. Default: your last screenshot, or the screen before the first',
+  );
+
+export const screenshot = z
+  .boolean()
+  .optional()
+  .describe('Return a screenshot once the screen has settled. Default: yes, except in scripts and the CLI');
+
+export const region = z
+  .array(z.number())
+  .length(4, 'expected [x, y, width, height]')
+  .refine(([, , width = 0, height = 0]) => width > 0 && height > 0, 'width and height must be positive')
+  .describe('[x, y, width, height]');
+
+export const button = z.enum(['left', 'middle', 'right']).default('left').describe('Which mouse button');
+
+export const modifiers = z.string().optional().describe('Keys to hold meanwhile, such as "ctrl+shift"');
+
+export const seconds = (what: string) => z.number().min(0).max(desktopLimits.holdSeconds).describe(what);
+
+export const windowTitle = z.string().min(1).optional().describe("Part of a window's title, in any case");
+
+export const windowId = z.int().optional().describe('An id from find_window, where titles are alike');
+
+export const controlType = z
+  .string()
+  .optional()
+  .describe('Only this type, such as Button or Edit, or this role');
+
+/** How the element actions name their target. */
+export const elementTarget = {
+  ref: z.string().min(1).optional().describe('A ref from list_elements, such as e12'),
+  window_title: windowTitle.describe("Part of the window's title. Default: the active window"),
+  window_id: windowId,
+  element_name: z.string().min(1).optional().describe("The element's exact name"),
+  control_type: controlType,
+};

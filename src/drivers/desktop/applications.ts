@@ -1,0 +1,96 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { open, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Environment } from '../../core/caller.ts';
+import { ActionError, errnoOf, messageOf } from '../../core/errors.ts';
+import type { Lifetime } from '../../core/service.ts';
+import { SESSION_VARIABLES } from '../graphical-session.ts';
+import { ACCESSIBILITY_VARIABLES } from './atspi/variables.ts';
+
+const COMPLAINT_BYTES = 2000;
+
+export interface Launch {
+  command: string;
+  args: string[];
+  cwd: string;
+  env: Environment;
+  session: Environment;
+  credential: string;
+  isPrivate: boolean;
+}
+
+export interface Launched extends AsyncDisposable {
+  child: ChildProcess;
+  /** The end of what it has written to stderr. */
+  complaints(): Promise<string>;
+}
+
+/** None of the caller's own session may show through, or the program would open there. */
+function environmentOf({ env, session }: Launch): Environment {
+  const foreign = new Set<string>([...SESSION_VARIABLES, 'AT_SPI_BUS_ADDRESS']);
+  const kept = Object.entries(env).filter(([name]) => !foreign.has(name));
+  return { ...ACCESSIBILITY_VARIABLES, ...Object.fromEntries(kept), ...session };
+}
+
+/** The applications that agents have launched. On a person's own desktop they outlive the host. */
+export class Applications implements Lifetime {
+  private readonly running = new Map<ChildProcess, Launch>();
+
+  constructor(private readonly scratch: string) {}
+
+  async launch(launch: Launch): Promise<Launched> {
+    // A file, since a pipe would break under the application when the host ends.
+    const path = join(this.scratch, `launch-${randomUUID()}`);
+    const log = await open(path, 'a+', 0o600);
+    await rm(path);
+    try {
+      const { command, args, cwd } = launch;
+      const child = spawn(command, args, {
+        cwd,
+        env: environmentOf(launch),
+        detached: true,
+        stdio: ['ignore', 'ignore', log.fd],
+      });
+      await once(child, 'spawn');
+      this.running.set(child, launch);
+      child.once('exit', () => this.running.delete(child)).unref();
+      return {
+        child,
+        async complaints() {
+          const position = Math.max(0, (await log.stat()).size - COMPLAINT_BYTES);
+          const { buffer, bytesRead } = await log.read({ position, length: COMPLAINT_BYTES });
+          return buffer.subarray(0, bytesRead).toString().trim();
+        },
+        [Symbol.asyncDispose]: () => log.close(),
+      };
+    } catch (cause) {
+      await log.close();
+      throw new ActionError('launch_failed', {
+        message: `Cannot start ${launch.command}: ${errnoOf(cause) === 'ENOENT' ? 'there is no such program' : messageOf(cause)}.`,
+        next: 'Give the name or path of an installed program as command, and its arguments in args.',
+        cause,
+      });
+    }
+  }
+
+  isBusy(): boolean {
+    return this.running.size > 0;
+  }
+
+  credentialEnded(credential: string): void {
+    this.end((launch) => launch.credential === credential);
+  }
+
+  close(): void {
+    this.end((launch) => launch.isPrivate);
+  }
+
+  private end(isMeant: (launch: Launch) => boolean): void {
+    for (const [{ pid }, launch] of this.running) {
+      // The whole process group. It exists until its leader has been reaped, which removes it from the map.
+      if (pid && isMeant(launch)) process.kill(-pid, 'SIGTERM');
+    }
+  }
+}

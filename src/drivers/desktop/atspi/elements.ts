@@ -1,0 +1,99 @@
+import { ActionError } from '../../../core/errors.ts';
+import type { Elements, UiElement, WindowInfo } from '../driver.ts';
+import { until } from '../until.ts';
+import { Access, type BusSources } from './access.ts';
+import { ignoreRefusal } from './bus.ts';
+import { childrenOf } from './children.ts';
+import { numberOf, type Origin, origins, Reader, textOf } from './reader.ts';
+import { has } from './roles.ts';
+import { findTopLevel } from './top-level.ts';
+
+/** A new application shows its window a little before it publishes it. */
+const PUBLISH_MS = 1500;
+const READ_BACK_MS = 500;
+
+const stale = () =>
+  new ActionError('stale_ref', {
+    message: 'That element no longer exists.',
+    next: 'Call list_elements for current refs.',
+  });
+
+function originOf(element: UiElement): Origin {
+  const origin = origins.get(element);
+  if (!origin) throw stale();
+  return origin;
+}
+
+/** Elements through AT-SPI, which serves any Linux desktop. */
+export function openElements(sources: BusSources): Elements & { close(): Promise<void> } {
+  const access = new Access(sources);
+
+  async function read(window: WindowInfo, signal?: AbortSignal) {
+    const bus = await access.bus();
+    let topLevel = await findTopLevel(bus, window);
+    if (!topLevel) {
+      await access.switchOn();
+      topLevel = await until(() => findTopLevel(bus, window), PUBLISH_MS, signal);
+    }
+    if (!topLevel) {
+      throw new ActionError('no_elements', {
+        message: 'That window publishes no elements.',
+        next: 'Work from a screenshot. Chromium and Electron publish theirs when started with --force-renderer-accessibility.',
+      });
+    }
+    return { bus, topLevel, reader: new Reader(bus, window, topLevel.placement, signal) };
+  }
+
+  async function text(element: UiElement): Promise<string | undefined> {
+    if (element.states.includes('password')) return undefined;
+    const [bus, { object }] = [await access.bus(), originOf(element)];
+    return (await textOf(bus, object)) ?? (element.value === undefined ? undefined : numberOf(bus, object));
+  }
+
+  return {
+    text,
+    check: () => access.bus(),
+    close: () => access.close(),
+
+    async tree(window, signal) {
+      const { bus, topLevel, reader } = await read(window, signal);
+      const own = await reader.trees(await childrenOf(bus, topLevel.object), { panes: [], inPopup: false });
+      return [
+        ...own,
+        ...(await reader.trees(window.active ? topLevel.popups : [], { panes: [], inPopup: true })),
+      ];
+    },
+
+    async refresh(window, element) {
+      const origin = originOf(element);
+      const { reader } = await read(window);
+      const [state, role] = await Promise.all([
+        reader.stateOf(origin.object),
+        reader.roleNumberOf(origin.object),
+      ]);
+      if (!state || !role || has(state, 'defunct')) throw stale();
+      return reader.element(origin, state, role);
+    },
+
+    async setText(element, wanted) {
+      const [bus, { object }] = [await access.bus(), originOf(element)];
+      if (element.role === 'slider' || element.role === 'spinbutton') {
+        const number = wanted.trim() ? Number(wanted) : Number.NaN;
+        if (!Number.isFinite(number)) return false;
+        await bus.set(object, 'Value', 'CurrentValue', 'd', number).catch(ignoreRefusal);
+        return until(async () => Number(await numberOf(bus, object)) === number, READ_BACK_MS);
+      }
+      if (
+        !(await bus
+          .call<boolean>(object, 'EditableText', 'SetTextContents', 's', wanted)
+          .catch(ignoreRefusal))
+      )
+        return false;
+      if (!element.states.includes('password'))
+        return until(async () => (await text(element)) === wanted, READ_BACK_MS);
+      // GTK counts code points, and Qt UTF-16 units.
+      const length = await bus.get<number>(object, 'Text', 'CharacterCount').catch(ignoreRefusal);
+      return length === wanted.length || length === [...wanted].length;
+    },
+  };
+}

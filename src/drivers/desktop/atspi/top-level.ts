@@ -1,0 +1,76 @@
+import type { WindowInfo } from '../driver.ts';
+import { type Address, type Bus, ignoreRefusal } from './bus.ts';
+import { childrenOf } from './children.ts';
+import { extentsOf, type Placement, placementOf } from './placement.ts';
+import { has, ROLE, type StateSet } from './roles.ts';
+
+const REGISTRY: Address = ['org.a11y.atspi.Registry', '/org/a11y/atspi/accessible/root'];
+const POPUP_ROLES = [ROLE.window, ROLE.menu, ROLE.popupMenu];
+/** Pixels by which an application's idea of its window may be off, for frames and shadows. */
+const SLACK = 200;
+
+export interface TopLevel {
+  object: Address;
+  placement: Placement;
+  /** The application's open context menus and drop-downs. */
+  popups: Address[];
+}
+
+async function showingWindows(bus: Bus, application: Address) {
+  const windows = await Promise.all(
+    (await childrenOf(bus, application)).map(async (object) => {
+      const state = await bus.call<StateSet>(object, 'Accessible', 'GetState').catch(ignoreRefusal);
+      if (!state || !has(state, 'showing')) return [];
+      const [name, role, extents] = await Promise.all([
+        bus.get<string>(object, 'Accessible', 'Name').catch(ignoreRefusal),
+        bus.call<number>(object, 'Accessible', 'GetRole').catch(ignoreRefusal),
+        extentsOf(bus, object),
+      ]);
+      return [{ object, name, extents, isPopup: POPUP_ROLES.includes(role ?? 0) }];
+    }),
+  );
+  return windows.flat();
+}
+
+async function findWithin(
+  bus: Bus,
+  applications: Address[],
+  window: WindowInfo,
+  by: 'title' | 'title or place',
+) {
+  const all = (await Promise.all(applications.map((application) => showingWindows(bus, application)))).flat();
+  const ranked = all.flatMap((candidate) => {
+    const placement = placementOf(candidate.extents, window);
+    const placed = candidate.extents && placement.toScreen(candidate.extents);
+    const sides = ['x', 'y', 'width', 'height'] as const;
+    const distance = placed
+      ? sides.reduce((sum, side) => sum + Math.abs(placed[side] - window.bounds[side]), 0)
+      : SLACK;
+    const named = candidate.name === window.title;
+    const fits = named || (by === 'title or place' && distance < SLACK);
+    return fits ? [{ object: candidate.object, placement, rank: distance + (named ? 0 : SLACK) }] : [];
+  });
+  const [best] = ranked.sort((a, b) => a.rank - b.rank);
+  if (!best) return undefined;
+  const popups = all.filter(
+    ({ object, isPopup }) => isPopup && object !== best.object && object[0] === best.object[0],
+  );
+  return { object: best.object, placement: best.placement, popups: popups.map(({ object }) => object) };
+}
+
+/** The accessible object of a window. Nothing links the two, so they are matched by process, title and place. */
+export async function findTopLevel(bus: Bus, window: WindowInfo): Promise<TopLevel | undefined> {
+  const applications = await childrenOf(bus, REGISTRY);
+  const pids = await Promise.all(
+    applications.map(([owner]) =>
+      bus.askDaemon<number>('GetConnectionUnixProcessID', 's', owner).catch(ignoreRefusal),
+    ),
+  );
+  const own = applications.filter((_, index) => pids[index] === window.pid);
+  if (own.length > 0) return findWithin(bus, own, window, 'title or place');
+  // A sandboxed application reaches the bus through a proxy. Others that hang are no concern of this window's.
+  const found = await Promise.all(
+    applications.map((application) => findWithin(bus, [application], window, 'title').catch(() => undefined)),
+  );
+  return found.find((topLevel) => topLevel !== undefined);
+}

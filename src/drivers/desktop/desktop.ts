@@ -1,0 +1,67 @@
+import type { Environment } from '../../core/caller.ts';
+import type { Button, DesktopDriver } from './driver.ts';
+import { InputLock } from './input-lock.ts';
+import { desktopLimits } from './limits.ts';
+import { Refs } from './refs.ts';
+import type { View } from './view.ts';
+
+export interface Connected {
+  driver: DesktopDriver;
+  refs: Refs;
+}
+
+/** One screen, pointer and keyboard, shared by every agent that uses them. It outlives a dead display. */
+export class Desktop {
+  readonly lock = new InputLock();
+  /** By agent. */
+  readonly views = new Map<string, View>();
+  private latest: Promise<Connected | undefined> = Promise.resolve(undefined);
+  private held: { agent: string; button: Button; driver: DesktopDriver; timer: NodeJS.Timeout } | undefined;
+
+  constructor(private readonly open: (session: Environment) => Promise<DesktopDriver>) {}
+
+  connect(session: Environment): Promise<Connected> {
+    const connected = this.latest.then(async (previous) => {
+      if (previous?.driver.isConnected()) return previous;
+      await previous?.driver.close();
+      return { driver: await this.open(session), refs: new Refs() };
+    });
+    this.latest = connected.catch(() => undefined);
+    return connected;
+  }
+
+  /** The button that an agent has pressed and not yet released. */
+  get heldButton(): Button | undefined {
+    return this.held?.button;
+  }
+
+  /** Leaves a button down between calls. Until it is released, no other agent's input runs. */
+  async holdButton(agent: string, driver: DesktopDriver, button: Button): Promise<void> {
+    const timer = setTimeout(() => this.releaseButton(), desktopLimits.holdSeconds * 1000).unref();
+    this.held = { agent, button, driver, timer };
+    this.lock.reserve(agent);
+    await driver.pointer.press(button);
+  }
+
+  async releaseButton(): Promise<void> {
+    if (!this.held) return;
+    const { button, driver, timer } = this.held;
+    this.held = undefined;
+    clearTimeout(timer);
+    // If the display has gone, so has the press.
+    await driver.pointer.release(button).catch(() => {});
+    this.lock.reserve();
+  }
+
+  agentLeft(agent: string): void {
+    this.views.delete(agent);
+    if (this.held?.agent === agent) void this.releaseButton();
+  }
+
+  async close(): Promise<void> {
+    await this.releaseButton();
+    // Cancelled input first gets to release its keys.
+    await this.lock.run('', AbortSignal.timeout(desktopLimits.answerMs), async () => {}).catch(() => {});
+    await (await this.latest)?.driver.close();
+  }
+}

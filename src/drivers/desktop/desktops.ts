@@ -1,0 +1,60 @@
+import type { Environment } from '../../core/caller.ts';
+import { ActionError } from '../../core/errors.ts';
+import type { Lifetime } from '../../core/service.ts';
+import type { Config } from '../../core/settings/index.ts';
+import { findGraphicalSession, namesDisplay } from '../graphical-session.ts';
+import { Desktop } from './desktop.ts';
+import { openX11 } from './x11/index.ts';
+
+type Choice = Environment | 'private';
+
+/** The session that desktop actions go to. `earlier` is what the same agent got last time. */
+export async function chooseSession(env: Environment, config: Config, earlier?: Choice): Promise<Choice> {
+  if (process.platform !== 'linux') {
+    throw new ActionError('no_display', {
+      message: 'Desktop actions work on Linux only.',
+      next: 'Use remote_browser, remote_exec and remote_files on this machine.',
+    });
+  }
+  const mode = config.desktop.private;
+  // Someone logging in or out must not move an agent between their screen and a private one in mid-task.
+  const kept = namesDisplay(env) ? undefined : earlier;
+  if (mode === 'always' || (mode === 'auto' && kept === 'private')) return 'private';
+  const session = await findGraphicalSession(env);
+  if (session) return { ...(env.HOME && { HOME: env.HOME }), ...session };
+  if (mode === 'auto' && !kept) return 'private';
+  throw new ActionError('no_display', {
+    message: 'This machine has no graphical session now.',
+    next: 'Log in to an X11 session, or set desktop.private to "always" for a desktop of handspan\'s own.',
+  });
+}
+
+/** The desktops that this host's callers use: nearly always one. */
+export class Desktops implements Lifetime {
+  private readonly desktops = new Map<string, Desktop>();
+  private readonly choices = new Map<string, Choice>();
+
+  async choose(
+    agent: string,
+    env: Environment,
+    config: Config,
+  ): Promise<{ choice: Choice; desktop: Desktop }> {
+    const choice = await chooseSession(env, config, this.choices.get(agent));
+    this.choices.set(agent, choice);
+    // `:0` and `:0.0` are one screen, and must share one lock.
+    const key =
+      choice === 'private' ? choice : `${choice.WAYLAND_DISPLAY} ${choice.DISPLAY?.replace(/\.0$/, '')}`;
+    const desktop = this.desktops.get(key) ?? new Desktop(openX11);
+    this.desktops.set(key, desktop);
+    return { choice, desktop };
+  }
+
+  agentLeft(agent: string): void {
+    this.choices.delete(agent);
+    for (const desktop of this.desktops.values()) desktop.agentLeft(agent);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.desktops.values()].map((desktop) => desktop.close()));
+  }
+}

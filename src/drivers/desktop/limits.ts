@@ -1,0 +1,16 @@
+export const desktopLimits = {
+  typedChars: 100_000,
+  clipboardBytes: 16 * 1024 * 1024,
+  /** A glide, a drag, a held key or a long press. */
+  holdSeconds: 30,
+  pathPoints: 1000,
+  wheelClicks: 500,
+  /** Elements in one answer, as in remote-claws. */
+  listedElements: 200,
+  /** Elements read from one window. */
+  treeElements: 20_000,
+  /** Refs remembered per desktop; the oldest go stale first. */
+  refs: 100_000,
+  /** How long a display or an application may take to answer. */
+  answerMs: 10_000,
+} as const;

@@ -1,0 +1,123 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { ActionError } from '../../../core/errors.ts';
+import type { Keyboard } from '../driver.ts';
+import { desktopLimits } from '../limits.ts';
+import type { Barrier } from './barrier.ts';
+import type { Connection } from './connection.ts';
+import type { NoteLoan } from './crash-guard.ts';
+import {
+  CORE_KEYBOARD,
+  type KeyDefinition,
+  type Keymap,
+  lockKeyboard,
+  readKeymap,
+  writeKeymap,
+} from './keymap.ts';
+import { keysymOfCharacter, keysymOfKey } from './keysyms.ts';
+import { chooseLayout, planStrokes, type Stroke, spareKeycodes } from './strokes.ts';
+import { applicationOf, focusedWindow } from './window-info.ts';
+import { KEY_PRESS, KEY_RELEASE } from './xtest.ts';
+
+const NUM_LOCK = 16;
+/** Keys sent before waiting for the application, which bounds what a cancel or a stolen focus lets through. */
+const BURST = 64;
+
+type State = { lockedMods: number; lockedGroup: number };
+
+export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: NoteLoan): Promise<Keyboard> {
+  const [xtest, xkb] = await Promise.all([x.extension('xtest'), x.extension('xkb')]);
+  const send = (type: number, keycodes: Stroke) => {
+    for (const keycode of keycodes) xtest.FakeInput(type, keycode, 0, 0, 0, 0);
+  };
+  const tap = (stroke: Stroke) => {
+    send(KEY_PRESS, stroke);
+    send(KEY_RELEASE, stroke.toReversed());
+  };
+  const readState = () => x.ask<State>((done) => xkb.GetState(CORE_KEYBOARD, done));
+
+  async function lend(keymap: Keymap, lent: KeyDefinition[]): Promise<void> {
+    await writeKeymap(x, keymap, lent);
+    // Clients see the keymap of whichever keyboard was used last. If that is not ours, press a key with no meaning.
+    const { keys } = await readKeymap(x, CORE_KEYBOARD);
+    if (!keys.some((key) => isDeepStrictEqual(key, lent[0]))) tap(spareKeycodes(keymap).slice(0, 1));
+    // Chromium reads a key that follows the change closely by the old map.
+    await barrier(desktopLimits.answerMs);
+  }
+
+  /** Arranges the keyboard so that it has these keysyms, hands `use` their strokes, and puts it back. */
+  async function withStrokes(keysyms: number[], use: (strokes: Stroke[]) => Promise<void>): Promise<void> {
+    const [keymap, found] = await Promise.all([readKeymap(x), readState()]);
+    const locked = found.lockedMods & NUM_LOCK;
+    const layout = chooseLayout(keymap, keysyms, found.lockedGroup, locked);
+    let remapped = false;
+    noteLoan({ lockedMods: found.lockedMods, lockedGroup: found.lockedGroup, spare: spareKeycodes(keymap) });
+    await lockKeyboard(x, locked, layout.group);
+    try {
+      for (const { lent, strokes } of planStrokes(keymap, layout, keysyms)) {
+        if (lent.length > 0) {
+          remapped = true;
+          await lend(keymap, lent);
+        }
+        await use(strokes);
+      }
+    } finally {
+      if (remapped) {
+        await barrier(desktopLimits.answerMs);
+        await writeKeymap(x, keymap, []);
+      }
+      // The keys themselves may have toggled a lock or switched the layout, and that must stand.
+      const now = await readState();
+      const group = now.lockedGroup === layout.group ? found.lockedGroup : now.lockedGroup;
+      await lockKeyboard(x, found.lockedMods ^ locked ^ now.lockedMods, group);
+      noteLoan();
+      await x.sync();
+    }
+  }
+
+  const focusedApplication = async () => applicationOf(x, (await focusedWindow(x)) ?? 0);
+
+  return {
+    async type(text, { intervalMs, signal }) {
+      const characters = [...text];
+      const burst = intervalMs > 0 ? 1 : BURST;
+      let application = await focusedApplication();
+      let sent = 0;
+      const stopped = (code: string, why: string) =>
+        new ActionError(code, {
+          message: `Typing stopped after ${sent} of ${characters.length} characters: ${why}.`,
+          next: 'Take a screenshot to see what arrived.',
+          changed: true,
+        });
+
+      await withStrokes(characters.map(keysymOfCharacter), async (strokes) => {
+        for (let start = 0; start < strokes.length; start += burst) {
+          if (sent > 0 && intervalMs > 0) await sleep(intervalMs, undefined, { signal });
+          signal.throwIfAborted();
+          const focused = await focusedApplication();
+          // Enter may well open another application, and the rest of the text be meant for it.
+          if (focused !== application && characters[sent - 1] !== '\n') {
+            throw stopped('focus_changed', 'another application took the focus');
+          }
+          application = focused;
+          const part = strokes.slice(start, start + burst);
+          part.forEach(tap);
+          sent += part.length;
+          if (!(await barrier(desktopLimits.answerMs)))
+            throw stopped('not_responding', 'the application does not respond');
+        }
+      });
+    },
+
+    hold: (keys, meanwhile) =>
+      withStrokes(keys.map(keysymOfKey), async (strokes) => {
+        const keycodes = [...new Set(strokes.flat())];
+        send(KEY_PRESS, keycodes);
+        try {
+          await meanwhile();
+        } finally {
+          send(KEY_RELEASE, keycodes.toReversed());
+        }
+      }),
+  };
+}

@@ -1,0 +1,111 @@
+import { ActionError } from '../../../core/errors.ts';
+import { type KeyDefinition, type Keymap, spareKeyWith } from './keymap.ts';
+import { canonical, LEVEL_3, MODIFIER_BITS, SHIFT } from './keysyms.ts';
+
+/** Keycodes to press in order: any modifiers, then the key. */
+export type Stroke = readonly number[];
+
+export interface Layout {
+  group: number;
+  strokes: Map<number, Stroke>;
+}
+
+/** Strokes that work once `lent` is in the keymap. */
+export interface Batch {
+  lent: KeyDefinition[];
+  strokes: Stroke[];
+}
+
+const groupCount = (key: KeyDefinition) => key.groupInfo & 0xf;
+
+function keysymAt(keymap: Keymap, key: KeyDefinition, group: number, modifiers: number): number {
+  if (groupCount(key) === 0) return 0;
+  const own = group % groupCount(key);
+  const type = keymap.types[key.types[own] ?? 0];
+  return key.keysyms[own * key.width + (type?.levels.get(modifiers & type.mask) ?? 0)] ?? 0;
+}
+
+/** How to get each keysym of one layout while the `locked` modifiers are on. */
+function layoutOf(keymap: Keymap, group: number, locked: number): Layout {
+  const keyFor = (keysym: number) =>
+    keymap.keys
+      .filter((key) => keymap.modifiers.has(key.keycode) && keysymAt(keymap, key, group, 0) === keysym)
+      .slice(0, 1)
+      .map((key) => key.keycode);
+  const [shift, level3] = [keyFor(SHIFT), keyFor(LEVEL_3)];
+  const strokes = new Map<number, Stroke>();
+  for (const held of [[], shift, level3, [...level3, ...shift]]) {
+    const modifiers = held.reduce((bits, keycode) => bits | (keymap.modifiers.get(keycode) ?? 0), locked);
+    for (const key of keymap.keys) {
+      const keysym = canonical(keysymAt(keymap, key, group, modifiers));
+      if (!strokes.has(keysym)) strokes.set(keysym, [...held, key.keycode]);
+    }
+  }
+  // A lent key cannot be a modifier. Where right Alt is AltGr, say, another key with that modifier stands in.
+  for (const [keysym, bit] of MODIFIER_BITS) {
+    const standIn = [...keymap.modifiers].find(([, bits]) => bits === bit);
+    if (standIn && !strokes.has(keysym)) strokes.set(keysym, [standIn[0]]);
+  }
+  return { group, strokes };
+}
+
+/** The person's layout that has most of these keysyms; the current one if no other has more. */
+export function chooseLayout(
+  keymap: Keymap,
+  keysyms: readonly number[],
+  current: number,
+  locked: number,
+): Layout {
+  const wanted = [...new Set(keysyms)];
+  const lacks = (layout: Layout) => wanted.filter((keysym) => !layout.strokes.has(keysym)).length;
+  let best = layoutOf(keymap, current, locked);
+  const groups = Math.max(...keymap.keys.map(groupCount));
+  for (let group = 0; group < groups && lacks(best) > 0; group++) {
+    const other = layoutOf(keymap, group, locked);
+    if (lacks(other) < lacks(best)) best = other;
+  }
+  return best;
+}
+
+/** Keycodes without a meaning. The first is never lent: it is nearly always 8, which Chromium drops. */
+export const spareKeycodes = (keymap: Keymap): number[] =>
+  keymap.keys
+    .filter(({ keycode, keysyms }) => !keymap.modifiers.has(keycode) && !keysyms.some(Boolean))
+    .map((key) => key.keycode);
+
+/** Puts what the layout lacks on spare keys, and starts a new batch whenever those run out. */
+export function* planStrokes(keymap: Keymap, layout: Layout, keysyms: readonly number[]): Generator<Batch> {
+  const spare = spareKeycodes(keymap).slice(1);
+  const shift = layout.strokes.get(SHIFT);
+  const slots = [
+    ...spare.map((keycode) => [keycode]),
+    ...(shift ? spare.map((keycode) => [...shift, keycode]) : []),
+  ];
+  let lent: number[] = [];
+  let strokes: Stroke[] = [];
+  const batch = (): Batch => ({
+    strokes,
+    lent: spare.flatMap((keycode, index) => {
+      const plain = lent[index];
+      return plain ? [spareKeyWith(keycode, plain, lent[index + spare.length] ?? plain)] : [];
+    }),
+  });
+  for (const keysym of keysyms) {
+    if (!layout.strokes.has(keysym) && !lent.includes(keysym)) {
+      if (slots.length === 0) throw noSpareKey();
+      if (lent.length === slots.length) {
+        yield batch();
+        [lent, strokes] = [[], []];
+      }
+      lent.push(keysym);
+    }
+    strokes.push(layout.strokes.get(keysym) ?? slots[lent.indexOf(keysym)] ?? []);
+  }
+  yield batch();
+}
+
+const noSpareKey = () =>
+  new ActionError('cannot_type', {
+    message: "Some of this is not on the keyboard's layout, and its keymap has no unused key to put it on.",
+    next: 'Use clipboard_set and paste it, or set_element_text.',
+  });

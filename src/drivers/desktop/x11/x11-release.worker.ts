@@ -1,0 +1,22 @@
+// Runs after the host has crashed: see crash-guard.ts.
+import type { Environment } from '../../../core/caller.ts';
+import { Connection } from './connection.ts';
+import type { KeyboardLoan } from './crash-guard.ts';
+import { emptyKey, lockKeyboard, readKeymap, writeKeymap } from './keymap.ts';
+import { BUTTON_RELEASE, KEY_RELEASE } from './xtest.ts';
+
+const x = await Connection.open(process.env as Environment);
+const xtest = await x.extension('xtest');
+const keymap = await readKeymap(x);
+
+// The server ignores the release of anything that XTEST did not press, so the person's own keys stay down.
+for (const { keycode } of keymap.keys) xtest.FakeInput(KEY_RELEASE, keycode, 0, 0, 0, 0);
+for (const button of [1, 2, 3]) xtest.FakeInput(BUTTON_RELEASE, button, 0, 0, 0, 0);
+
+if (process.argv[2]) {
+  const { spare, lockedMods, lockedGroup }: KeyboardLoan = JSON.parse(process.argv[2]);
+  await writeKeymap(x, keymap, spare.map(emptyKey));
+  await lockKeyboard(x, lockedMods, lockedGroup);
+}
+await x.sync();
+x.close();
