@@ -18,6 +18,8 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output = unknow
   /** Plain zod types: `invoke` has already turned `"5"` into 5 and dropped nulls. */
   input: Input;
   effect: Effect;
+  /** The TypeScript type of what `run` returns, for those who write scripts. */
+  returns?: string;
   /** Returns plain JSON data, which is what scripts and `--json` get. Pictures are `ImageBlock`s within it. */
   run(input: z.output<Input>, context: Context): Output | Promise<Output>;
   /** Words the data for a model. Default: compact JSON. */
