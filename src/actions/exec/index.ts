@@ -1,10 +1,19 @@
 import type { Group } from '../../core/action.ts';
+import { execGetOutput } from './get-output.ts';
+import { execKill } from './kill.ts';
+import { execList } from './list.ts';
+import { execRun } from './run.ts';
+import { execSendInput } from './send-input.ts';
 
 export const execGroup: Group = {
   name: 'exec',
-  title: 'Exec',
-  description: '',
-  whenToUse: '',
-  hints: {},
-  actions: [],
+  title: 'Commands',
+  description:
+    'Run programs. run returns the output, after wait_ms (2000) at most; the process carries on. Use shell for a command line, pty for REPLs, prompts and TUIs.',
+  whenToUse: 'run commands, builds, servers and interactive programs',
+  hints: {
+    wait_for: 'Regex to await in the output',
+    timeout: 'Seconds; on run, then kills',
+  },
+  actions: [execRun, execGetOutput, execSendInput, execKill, execList],
 };

@@ -1,0 +1,101 @@
+import { ActionError } from '../../core/errors.ts';
+import type { Lifetime } from '../../core/service.ts';
+import type { Config } from '../../core/settings/index.ts';
+import { Job, type JobRequest } from './job.ts';
+import { aliveTags, killTrees } from './tree.ts';
+
+const KEPT_JOBS = 1000;
+/** Finding what may be forgotten reads the process table, so it is done in batches. */
+const FORGET_BATCH = 50;
+const MB = 1_000_000;
+
+interface Owned {
+  /** Oldest first. */
+  jobs: Map<string, Job>;
+  starting: Set<Promise<unknown>>;
+}
+
+const tagsOf = (jobs: Job[]) => new Set(jobs.map((job) => job.tag));
+
+/** Every credential's processes. */
+export class JobTable implements Lifetime {
+  readonly #scratch: string;
+  readonly #owners = new Map<string, Owned>();
+
+  constructor(scratch: string) {
+    this.#scratch = scratch;
+  }
+
+  async start(
+    owner: string,
+    request: Omit<JobRequest, 'outputBytes'>,
+    settings: Config['exec'],
+  ): Promise<Job> {
+    const owned: Owned = this.#owners.get(owner) ?? { jobs: new Map(), starting: new Set() };
+    this.#owners.set(owner, owned);
+    if (
+      this.list(owner).filter((job) => job.running).length + owned.starting.size >=
+      settings.max_processes
+    ) {
+      throw new ActionError('too_many_processes', {
+        message: `${settings.max_processes} processes are already running, which is the limit (exec.max_processes).`,
+        next: 'Use list to find those that are no longer needed, and kill them.',
+      });
+    }
+    this.#forgetOldest(owned.jobs, settings.max_total_output_mb * MB);
+    const outputBytes = settings.max_output_mb * MB;
+    const starting = Job.start({ ...request, outputBytes }, this.#scratch).then((job) => {
+      owned.jobs.set(job.id, job);
+      return job;
+    });
+    owned.starting.add(starting);
+    return starting.finally(() => owned.starting.delete(starting));
+  }
+
+  get(owner: string, id: string): Job {
+    const job = this.#owners.get(owner)?.jobs.get(id);
+    if (job) return job;
+    throw new ActionError('process_not_found', {
+      message: `No process found with id: ${id}`,
+      next: 'Use list to see your processes. Pass a process_id, not a pid.',
+    });
+  }
+
+  list(owner: string): Job[] {
+    return [...(this.#owners.get(owner)?.jobs.values() ?? [])];
+  }
+
+  /** A server that a finished command left in the background counts too. */
+  isBusy(): boolean {
+    const jobs = [...this.#owners.keys()].flatMap((owner) => this.list(owner));
+    return jobs.some((job) => job.running) || aliveTags(tagsOf(jobs)).size > 0;
+  }
+
+  async credentialEnded(owner: string): Promise<void> {
+    await Promise.allSettled(this.#owners.get(owner)?.starting ?? []);
+    const jobs = this.list(owner);
+    this.#owners.delete(owner);
+    const leaders = jobs.filter((job) => job.running).map((job) => job.child.pid);
+    await killTrees(tagsOf(jobs), leaders);
+    for (const job of jobs) job.dispose();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#owners.keys()].map((owner) => this.credentialEnded(owner)));
+  }
+
+  #forgetOldest(jobs: Map<string, Job>, maxBytes: number): void {
+    const finished = [...jobs.values()].filter((job) => !job.running);
+    let bytes = finished.reduce((sum, job) => sum + job.keptBytes, 0);
+    let count = finished.length;
+    if (count < KEPT_JOBS + FORGET_BATCH && bytes <= maxBytes) return;
+    const alive = aliveTags(tagsOf(finished));
+    for (const job of finished.filter(({ tag }) => !alive.has(tag))) {
+      if (count <= KEPT_JOBS && bytes <= maxBytes) return;
+      count--;
+      bytes -= job.keptBytes;
+      jobs.delete(job.id);
+      job.dispose();
+    }
+  }
+}
