@@ -1,0 +1,57 @@
+// write-file-atomic and its kin rename a short write into place when the disk fills, and take over the
+// host's signals. Copies need the same staging for whole folders.
+import { randomBytes } from 'node:crypto';
+import type { Stats } from 'node:fs';
+import { access, constants, type FileHandle, open, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { ActionError } from '../../core/errors.ts';
+import { STAGING_PREFIX } from './errors.ts';
+
+/** Has `fill` build something beside the target, then puts it in place in one step, or not at all. */
+export async function staged(target: string, fill: (draft: string) => Promise<void>): Promise<void> {
+  const draft = join(dirname(target), STAGING_PREFIX + randomBytes(6).toString('hex'));
+  try {
+    await fill(draft);
+    await rename(draft, target);
+  } catch (error) {
+    await rm(draft, { recursive: true, force: true }).catch(() => {});
+    throw error;
+  }
+}
+
+async function takeOver(handle: FileHandle, { uid, gid, mode }: Stats, path: string): Promise<void> {
+  const own = await handle.stat();
+  if (own.uid !== uid || own.gid !== gid) {
+    await handle.chown(uid, gid).catch((cause) => {
+      throw new ActionError('permission_denied', {
+        message: `This file cannot be replaced without changing its owner or group: ${path}`,
+        next: 'Write the new content beside it, then use a command such as `cat new > file`.',
+        cause,
+      });
+    });
+  }
+  // After chown, which clears the setuid bits.
+  if (own.mode !== mode) await handle.chmod(mode);
+}
+
+/** Replaces a file's content atomically. `old` is the file that is there, whose mode and owner are kept. */
+export async function replaceFile(
+  path: string,
+  bytes: Buffer,
+  old: Stats | undefined,
+  lastCheck: () => unknown,
+): Promise<void> {
+  // A rename would get around a read-only file's protection.
+  if (old) await access(path, constants.W_OK);
+  await staged(path, async (draft) => {
+    const handle = await open(draft, 'wx', old ? 0o600 : 0o666);
+    try {
+      await handle.writeFile(bytes);
+      if (old) await takeOver(handle, old, path);
+      await handle.sync();
+    } finally {
+      await handle.close();
+    }
+    await lastCheck();
+  });
+}

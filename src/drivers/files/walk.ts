@@ -1,0 +1,102 @@
+import type { Dirent } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { sep } from 'node:path';
+import { createContext, Script } from 'node:vm';
+import picomatch from 'picomatch';
+import type { PathGuard } from '../../core/context.ts';
+import { ActionError, errnoOf } from '../../core/errors.ts';
+import { ifMissing, notFound } from './errors.ts';
+
+const FOLDERS_AT_ONCE = 32;
+const MATCH_MS = 1000;
+
+export interface Entry {
+  /** Below the walk's root. */
+  relative: string;
+  dirent: Dirent;
+}
+
+export interface WalkRequest {
+  pattern: string;
+  recursive: boolean;
+  /** The walk stops soon after this many entries. */
+  enough: number;
+  paths: PathGuard;
+  signal: AbortSignal;
+}
+
+let timed: { scope: { job?: () => unknown }; script: Script } | undefined;
+
+/** A glob is a regular expression underneath, and many stars can make one run for hours. */
+function withinTime<T>(job: () => T): T {
+  timed ??= { scope: createContext(), script: new Script('job()') };
+  timed.scope.job = job;
+  try {
+    return timed.script.runInContext(timed.scope, { timeout: MATCH_MS });
+  } catch (cause) {
+    const message = 'The pattern takes too long to match.';
+    throw new ActionError('invalid_pattern', { message, next: 'Use fewer wildcards.', cause });
+  } finally {
+    timed.scope.job = undefined;
+  }
+}
+
+/** As in Python's pathlib: a recursive pattern matches at any depth, and any other as deep as it is written. */
+function globOf(pattern: string, recursive: boolean) {
+  const depth = recursive || pattern.includes('**') ? Number.POSITIVE_INFINITY : pattern.split('/').length;
+  if (pattern === '*') return { depth, select: (entries: Entry[]) => entries };
+  const glob = (recursive ? '**/' : '') + pattern.replace(/^\.\//, '').replace(/(?<!\\)[()|]/g, '\\$&');
+  const matches = picomatch(glob, { dot: true, nonegate: true, posix: true, flags: 's' });
+  return {
+    depth,
+    select: (entries: Entry[]) => withinTime(() => entries.filter((entry) => matches(entry.relative))),
+  };
+}
+
+export const withSeparator = (folder: string) => (folder.endsWith(sep) ? folder : folder + sep);
+
+/** Level by level and in name order, so that pages are stable and begin with the top. Links are not entered. */
+export async function walk(root: string, { pattern, recursive, enough, paths, signal }: WalkRequest) {
+  const { depth, select } = globOf(pattern, recursive);
+  const prefix = withSeparator(root);
+  const unreadable: string[] = [];
+  const read = (folder: string) =>
+    readdir(prefix + folder, { withFileTypes: true }).catch(async (error) => {
+      if (folder === '') {
+        if (errnoOf(error) === 'ENOENT') throw notFound(`Path not found: ${root}`);
+        throw error;
+      }
+      if (errnoOf(error) === 'EACCES' || errnoOf(error) === 'EPERM') unreadable.push(folder);
+      else ifMissing(error);
+      return [];
+    });
+
+  const found: Entry[][] = [];
+  const folders = [{ folder: '', level: 1 }];
+  let [visited, count] = [0, 0];
+  while (visited < folders.length && count < enough) {
+    signal.throwIfAborted();
+    const batch = folders.slice(visited, visited + FOLDERS_AT_ONCE);
+    visited += batch.length;
+    const contents = await Promise.all(batch.map(({ folder }) => read(folder)));
+    const entries: Entry[] = [];
+    batch.forEach(({ folder, level }, index) => {
+      // Within a folder that is in reach, only a protected path is not.
+      const isMixed = paths.protectedPaths.some((path) => path.startsWith(prefix + folder));
+      for (const dirent of contents[index] ?? []) {
+        const relative = folder + dirent.name;
+        if (isMixed && !paths.allows(prefix + relative)) continue;
+        entries.push({ relative, dirent });
+        if (level < depth && dirent.isDirectory()) folders.push({ folder: `${relative}/`, level: level + 1 });
+      }
+    });
+    const selected = select(entries);
+    count += selected.length;
+    found.push(selected);
+  }
+  return {
+    entries: ([] as Entry[]).concat(...found.filter((part) => part.length > 0)),
+    isComplete: visited === folders.length,
+    unreadable,
+  };
+}
