@@ -49,8 +49,8 @@ export interface Context {
   use<T extends Lifetime>(service: Service<T>): Promise<T>;
   /** Throws unless this caller may also run that action, so that one group is no way around another's limit. */
   require(group: string, action: string): void;
-  /** Runs another action with this caller's rights, audited as a call of its own. */
-  invoke(group: string, args: Record<string, unknown>): Promise<CallResult>;
+  /** Runs another action with this caller's rights, audited as a call of its own. `stop` replaces `signal`. */
+  invoke(group: string, args: Record<string, unknown>, stop?: AbortSignal): Promise<CallResult>;
   /** This credential's folder for downloads and saved captures, created on demand and within its reach. */
   outputFolder(): string;
   /** An expiring `/dl/` link to a resolved path, or nothing when no gateway is listening. */

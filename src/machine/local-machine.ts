@@ -37,7 +37,8 @@ export function createLocalMachine({ folders, log, services, invoke, link }: Loc
       progress: onProgress,
       use: (service) => services.use(service, { folders, log, config, env: caller.env }),
       require: (group, action) => authorize(findAction(group, action), caller, machine, config),
-      invoke: (group, args) => invoke({ group, args, caller: { ...caller, via: 'script' }, signal }),
+      invoke: (group, args, stop = signal) =>
+        invoke({ group, args, caller: { ...caller, via: 'script' }, signal: stop }),
       outputFolder() {
         const folder = outputFolderOf(folders, caller);
         mkdirSync(folder, { recursive: true, mode: 0o700 });
