@@ -55,4 +55,6 @@ export interface Context {
   outputFolder(): string;
   /** An expiring `/dl/` link to a resolved path, or nothing when no gateway is listening. */
   link(resolvedPath: string): DownloadLink | undefined;
+  /** The addresses at which this host's gateways listen, kept up to date. */
+  gateways: ReadonlySet<string>;
 }

@@ -3,7 +3,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Group } from '../core/action.ts';
 import type { Caller, Environment } from '../core/caller.ts';
-import type { Folders, Logger } from '../core/service.ts';
+import type { Folders, Lifetime, Logger, Service } from '../core/service.ts';
 import type { Config } from '../core/settings/index.ts';
 import { allowedGroups } from '../machine/authorize.ts';
 import { Handles } from '../machine/handles.ts';
@@ -74,7 +74,9 @@ export class Host extends EventEmitter<HostEvents> {
       const baseUrl = caller.baseUrl ?? [...this.gateways][0];
       return baseUrl === undefined ? undefined : this.links.create(path, caller, baseUrl);
     };
-    this.#machines.push(createLocalMachine({ folders, log, services, invoke, link }));
+    this.#machines.push(
+      createLocalMachine({ folders, log, services, invoke, link, gateways: this.gateways }),
+    );
     this.log = log;
     this.tokens = new Tokens(store);
     this.invoke = invoke;
@@ -85,6 +87,11 @@ export class Host extends EventEmitter<HostEvents> {
   /** Whether a call, a process, a page or the like would be lost if the host ended now. */
   get hasWork(): boolean {
     return !this.#running.isEmpty || this.#services.isBusy();
+  }
+
+  /** For an operator's command. Agents reach a service only through its actions. */
+  use<T extends Lifetime>(service: Service<T>, env: Environment): Promise<T> {
+    return this.#services.use(service, { folders: this.folders, log: this.log, config: this.#config(), env });
   }
 
   groupsFor(caller: Caller): Group[] {

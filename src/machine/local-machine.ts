@@ -17,10 +17,11 @@ export interface LocalParts {
   services: Services;
   invoke: Invoke;
   link(resolvedPath: string, caller: Caller): DownloadLink | undefined;
+  gateways: ReadonlySet<string>;
 }
 
 /** The machine that this host runs on. */
-export function createLocalMachine({ folders, log, services, invoke, link }: LocalParts): Machine {
+export function createLocalMachine({ folders, log, services, invoke, link, gateways }: LocalParts): Machine {
   const defaultName = hostname();
 
   function contextFor({ caller, config, signal, maxChars, onProgress }: Job): Context {
@@ -45,6 +46,7 @@ export function createLocalMachine({ folders, log, services, invoke, link }: Loc
         return folder;
       },
       link: (path) => link(path, caller),
+      gateways,
     };
   }
 
