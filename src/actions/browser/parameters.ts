@@ -1,0 +1,36 @@
+// Parameters that several actions share.
+
+import { z } from 'zod';
+
+const HOUR_MS = 3_600_000;
+
+export const milliseconds = z.number().min(0).max(HOUR_MS);
+
+export const inTab = { tab: z.string().min(1).optional().describe("A tab's id. Default: the active tab") };
+
+export const reporting = {
+  ...inTab,
+  snapshot: z.boolean().default(true).describe('Return the new page, or what changed in it'),
+};
+
+export const element = {
+  ref: z.string().optional().describe('An element from a snapshot, such as e12'),
+  selector: z.string().optional().describe('A CSS or Playwright selector, in place of ref'),
+  timeout: milliseconds.default(10_000).describe('Milliseconds to wait for the selector to match'),
+};
+
+export const offset = (what: string) => z.int().min(0).optional().describe(what);
+
+/** A parameter that holds either. The driver tells a ref by its form. */
+export const refOrSelector = (value: string, timeout?: number) => ({ selector: value, timeout });
+
+type Named = { ref?: string; selector?: string };
+
+export const nameOf = ({ ref, selector }: Named) => ref || selector || '';
+
+/** A selector can quote the page, but never what was typed. */
+export const auditElement = ({ ref, selector, tab }: Named & { tab?: string }) => ({ ref, selector, tab });
+
+/** Without what may be content or a credential. */
+export const auditUrl = (url: string) =>
+  /^\s*(data|javascript):/i.test(url) ? 'data:' : url.replace(/\/\/[^/]*@/, '//');

@@ -1,0 +1,131 @@
+import { z } from 'zod';
+import { defineAction } from '../../core/action.ts';
+import { text } from '../../core/content.ts';
+import { ActionError } from '../../core/errors.ts';
+import { loadTimeout, orNoLimit, profile } from './navigation.ts';
+import { auditUrl, inTab, reporting } from './parameters.ts';
+import { renderReport } from './render.ts';
+import { actOnTab, visitBrowser } from './service.ts';
+
+const tabsList = defineAction({
+  group: 'browser',
+  name: 'tabs_list',
+  description: "List this credential's tabs. `active` marks this agent's own.",
+  input: z.object({}),
+  effect: 'read',
+  async run(_, context) {
+    const { driver, visit } = await visitBrowser(context);
+    return driver.listTabs(visit);
+  },
+});
+
+const tabNew = defineAction({
+  group: 'browser',
+  name: 'tab_new',
+  description: 'Open a tab and make it the active one.',
+  input: z.object({
+    url: z.string().default('about:blank').describe('The address'),
+    profile,
+    timeout: loadTimeout,
+    snapshot: reporting.snapshot,
+  }),
+  effect: 'change',
+  async run(input, context) {
+    const { driver, visit } = await visitBrowser(context);
+    const url = visit.rules.sites.admit(input.url || 'about:blank');
+    const wait = { until: 'domcontentloaded', settles: true, timeoutMs: orNoLimit(input.timeout) } as const;
+    return visit.act(
+      await visit.openTab(input.profile),
+      (op) => driver.navigate(op, url, wait, (at) => `Opened new tab: ${at.url} (title: ${at.title})`),
+      { snapshot: input.snapshot && url !== 'about:blank', whole: true },
+    );
+  },
+  render: renderReport,
+  audit: ({ url, profile }) => ({ url: auditUrl(url), profile }),
+});
+
+const tabSelect = defineAction({
+  group: 'browser',
+  name: 'tab_select',
+  description: 'Make a tab the active one, and return its snapshot.',
+  input: z.object({ index: z.int().optional().describe('Its place in tabs_list, from 0'), ...reporting }),
+  effect: 'read',
+  async run({ index, tab: id, snapshot }, context) {
+    const which = id ?? index;
+    if (which === undefined) {
+      const next = 'Give index or tab, from tabs_list.';
+      throw new ActionError('invalid_params', {
+        message: "action 'tab_select' requires params: index",
+        next,
+      });
+    }
+    const { driver, visit } = await visitBrowser(context);
+    return driver.selectTab(visit, visit.account.find(which), snapshot);
+  },
+  render: renderReport,
+  audit: ({ index, tab }) => ({ index, tab }),
+});
+
+const tabClose = defineAction({
+  group: 'browser',
+  name: 'tab_close',
+  description: 'Close a tab.',
+  input: z.object({
+    index: z.int().default(-1).describe('Its place in tabs_list, from 0; -1 is the active tab'),
+    ...inTab,
+  }),
+  effect: 'change',
+  async run({ index, tab: id }, context) {
+    const { driver, visit } = await visitBrowser(context);
+    const active = id === undefined && index === -1 ? visit.currentTab() : undefined;
+    const remaining = await driver.closeTab(visit, active ?? visit.account.find(id ?? index));
+    return { message: `Closed tab ${id ?? index}. ${remaining} tab(s) remaining.`, remaining };
+  },
+  render: ({ message }) => text(message),
+  audit: ({ index, tab }) => ({ index, tab }),
+});
+
+const side = z.int().min(100).max(9999);
+
+const resize = defineAction({
+  group: 'browser',
+  name: 'resize',
+  description: "Set the size of the tab's viewport.",
+  input: z.object({
+    width: side.describe('In CSS pixels'),
+    height: side.describe('In CSS pixels'),
+    ...reporting,
+  }),
+  effect: 'change',
+  run: ({ width, height, ...input }, context) =>
+    actOnTab(context, input, async (op, driver) => {
+      op.outcome = () => `Resized the viewport to ${width}x${height}`;
+      await op.tab.resize({ width, height });
+      await driver.settle(op);
+    }),
+  render: renderReport,
+  audit: ({ width, height }) => ({ width, height }),
+});
+
+const dialog = defineAction({
+  group: 'browser',
+  name: 'dialog',
+  description: 'Answer the open alert, confirm, prompt or leave-page dialog.',
+  input: z.object({
+    accept: z.boolean().default(true).describe('True is OK, false is Cancel'),
+    text: z.string().optional().describe("A prompt's answer"),
+    ...reporting,
+  }),
+  effect: 'change',
+  async run({ accept, text, tab, snapshot }, context) {
+    const { driver, visit } = await visitBrowser(context);
+    return visit.act(await visit.tab(tab), (op) => driver.answerDialog(op, accept, text), {
+      snapshot,
+      answers: true,
+    });
+  },
+  render: renderReport,
+  audit: ({ accept }) => ({ accept }),
+});
+
+export const tabActions = [tabsList, tabNew, tabSelect, tabClose, resize, dialog];

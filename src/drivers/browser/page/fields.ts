@@ -1,0 +1,204 @@
+import { aim, bringIntoView, requireEnabled } from './aim.ts';
+import { drawnText, focusedElement, isVisible, lineage, shadowOf, squeeze } from './flat-tree.ts';
+import { elementOf, Obstacle } from './ids.ts';
+import { describe } from './names.ts';
+import { roleOf } from './roles.ts';
+import { checkedOf, isPassword, isTextField, listOptions } from './states.ts';
+
+/** Inputs that a person sets with a picker, and an example of what each takes. */
+const PICKED = new Map(
+  Object.entries({
+    date: '2031-03-09',
+    time: '14:30',
+    'datetime-local': '2031-03-09T14:30',
+    month: '2031-03',
+    week: '2031-W10',
+    color: '#3366ff',
+    range: 'a number on one of its steps',
+  }),
+);
+
+const isEditable = (element: Element): element is HTMLElement =>
+  element instanceof HTMLElement &&
+  (element.isContentEditable || Boolean(Reflect.get(element, 'editContext')));
+
+/** A label stands for its control, and a web component for the one field within it. */
+export function fieldOf(id: number): Element {
+  const element = elementOf(id);
+  if (element instanceof HTMLLabelElement) return element.control ?? element;
+  const inner = shadowOf(element)?.querySelectorAll('input,textarea,select');
+  return (inner?.length === 1 && inner[0]) || element;
+}
+
+export function kindOf(id: number): 'select' | 'toggle' | 'file' | 'other' {
+  const field = fieldOf(id);
+  if (field instanceof HTMLSelectElement) return 'select';
+  if (field instanceof HTMLInputElement && field.type === 'file') return 'file';
+  return checkedOf(field) === undefined ? 'other' : 'toggle';
+}
+
+/** Editors and styled selects keep their real input tiny or transparent, beneath what they draw. */
+function requireReachable(field: Element): void {
+  requireEnabled(field);
+  if (!field.checkVisibility({ visibilityProperty: true }))
+    throw new Obstacle('not_visible', 'is not visible');
+  const { width, height } = field.getBoundingClientRect();
+  const isProxy = !isVisible(field) || width < 5 || height < 5 || getComputedStyle(field).opacity === '0';
+  if (isProxy) bringIntoView(field, 'nearest');
+  else aim(field);
+}
+
+function requireWritable(field: Element): void {
+  requireReachable(field);
+  if ((isTextField(field) && field.readOnly) || field.ariaReadOnly === 'true') {
+    throw new Obstacle('read_only', 'is read-only');
+  }
+}
+
+function focus(field: Element): void {
+  const host = lineage(field).findLast(
+    (at) => at === field || (isEditable(field) && at.contains(field) && isEditable(at)),
+  );
+  if (host instanceof HTMLElement || host instanceof SVGElement) host.focus({ preventScroll: true });
+  const focused = focusedElement();
+  if (!focused || !host || !lineage(focused).includes(host)) {
+    throw new Obstacle('not_editable', `does not take the keyboard's focus: it is ${describe(field)}`);
+  }
+}
+
+function announce(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** Focuses the element for typing, with the caret after what it holds unless it had focus already. */
+export function focusForKeys(id: number, typing: boolean): { secret: boolean } {
+  const field = fieldOf(id);
+  if (typing) requireWritable(field);
+  else requireEnabled(field);
+  const hadFocus = focusedElement() === field;
+  focus(field);
+  if (!hadFocus && (isTextField(field) || isEditable(field))) {
+    getSelection()?.modify('move', 'forward', 'documentboundary');
+  }
+  return { secret: isPassword(field) };
+}
+
+/** Refuses, before anything changes, a value that the field would alter or drop. */
+function requireAcceptable(field: HTMLInputElement | HTMLTextAreaElement, value: string): void {
+  if (field.maxLength >= 0 && value.length > field.maxLength) {
+    throw new Obstacle('invalid_value', `takes at most ${field.maxLength} characters`);
+  }
+  const example = field.type === 'number' ? 'a number' : PICKED.get(field.type);
+  if (!example) return;
+  const trial = field.cloneNode() as HTMLInputElement;
+  trial.value = value;
+  const kept = field.type === 'range' ? Number(trial.value) === Number(value) : trial.value !== '' || !value;
+  if (!kept || (field.type === 'color' && !/^#[0-9a-f]{6}$/i.test(value))) {
+    throw new Obstacle('invalid_value', `is a ${field.type} field, which takes a value such as ${example}`);
+  }
+}
+
+/** Selects the field's content for the driver to type over, or sets it if it has a picker. */
+export function beginFill(
+  id: number,
+  value: string,
+): { needs: 'text' | 'keys' | 'nothing'; secret: boolean } {
+  const field = fieldOf(id);
+  if (isTextField(field) ? field.type === 'file' : !isEditable(field)) {
+    requireEnabled(field);
+    if (field.ariaReadOnly === 'true') throw new Obstacle('read_only', 'is read-only');
+    throw new Obstacle('wrong_element', `is not a text field: it is ${describe(field)}`);
+  }
+  requireWritable(field);
+  if (isTextField(field)) requireAcceptable(field, value);
+  focus(field);
+  if (!isTextField(field)) {
+    getSelection()?.selectAllChildren(field);
+    // A rich editor keeps a selection of its own, which follows its Select All key.
+    return { needs: field.parentElement?.isContentEditable ? 'text' : 'keys', secret: false };
+  }
+  if (PICKED.has(field.type)) {
+    field.value = value;
+    announce(field);
+    return { needs: 'nothing', secret: false };
+  }
+  field.select();
+  return { needs: 'text', secret: isPassword(field) };
+}
+
+export function readField(id: number): string {
+  const field = fieldOf(id);
+  return isTextField(field) ? field.value : drawnText(field);
+}
+
+/**
+ * Returns what the field holds, and fires `change`. A person's `change` comes on leaving the field, but
+ * leaving would close its suggestions, so it is fired now and the browser's own repeat is dropped.
+ */
+export function endFill(id: number): string {
+  const field = fieldOf(id);
+  const value = readField(id);
+  if (!isTextField(field)) return value;
+  const stop = new AbortController();
+  const dropRepeat = (event: Event) => {
+    if (!event.isTrusted || event.target !== field) return;
+    if (event.type === 'change') event.stopImmediatePropagation();
+    stop.abort();
+  };
+  for (const type of ['change', 'input']) {
+    field.getRootNode().addEventListener(type, dropRepeat, { capture: true, signal: stop.signal });
+  }
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+  return value;
+}
+
+function optionFor(select: HTMLSelectElement, wanted: string): HTMLOptionElement {
+  const options = [...select.options];
+  const label = squeeze(wanted);
+  const option =
+    options.find((o) => o.value === wanted) ??
+    options.find((o) => squeeze(o.label) === label) ??
+    options.find((o) => squeeze(o.label).toLowerCase() === label.toLowerCase());
+  const quoted = JSON.stringify(wanted);
+  if (!option)
+    throw new Obstacle('no_such_option', `has no option ${quoted}. It has: ${listOptions(select, 300)}`);
+  if (option.matches(':disabled')) throw new Obstacle('disabled', `has the option ${quoted} disabled`);
+  return option;
+}
+
+/** Returns the values asked for, and whether the page let them stand. */
+export function selectOptions(id: number, wanted: string[]): { values: string[]; kept: boolean } {
+  const select = fieldOf(id);
+  if (!(select instanceof HTMLSelectElement)) {
+    const advice = /^(combobox|listbox)$/.test(roleOf(select))
+      ? ', so click it and then click an option'
+      : '';
+    throw new Obstacle('wrong_element', `is not a native select: it is ${describe(select)}${advice}`);
+  }
+  requireReachable(select);
+  if (wanted.length > 1 && !select.multiple) throw new Obstacle('invalid_value', 'takes only one option');
+  const chosen = wanted.map((value) => optionFor(select, value));
+  select.focus({ preventScroll: true });
+  for (const option of select.options) option.selected = chosen.includes(option);
+  announce(select);
+  return { values: chosen.map((o) => o.value), kept: chosen.every((o) => o.selected) };
+}
+
+export function isChecked(id: number): boolean | 'mixed' {
+  const field = fieldOf(id);
+  const checked = checkedOf(field);
+  if (checked === undefined) {
+    throw new Obstacle(
+      'wrong_element',
+      `is not a checkbox, radio button or switch: it is ${describe(field)}`,
+    );
+  }
+  return checked;
+}
+
+export function requireFileInput(id: number, count: number): void {
+  const input = fieldOf(id) as HTMLInputElement;
+  requireEnabled(input);
+  if (count > 1 && !input.multiple) throw new Obstacle('invalid_value', 'takes only one file');
+}

@@ -1,0 +1,167 @@
+import { ActionError } from '../../../core/errors.ts';
+import { unlessGone } from '../cdp.ts';
+import type { PageElement } from '../frames.ts';
+import type { Operation } from '../operation.ts';
+import { Obstacle } from '../page-document.ts';
+import { settle } from '../settle.ts';
+import { pressChord } from './keyboard.ts';
+import { parseChord } from './keys.ts';
+import { click, PLAIN_PRESS, pressElement } from './pointer.ts';
+import { nameOf, type Target, withElement } from './target.ts';
+
+/** Throws unless the field, now that the page has reacted, still holds what was put there. */
+type Recheck = () => Promise<void>;
+
+/** For an element that the page has replaced, and so cannot be read back. */
+const unlessReplaced = (error: unknown) => (error instanceof Obstacle ? undefined : unlessGone(error));
+
+const rejected = (target: Target, what: string) =>
+  new ActionError('value_rejected', {
+    message: `${nameOf(target)} ${what}.`,
+    changed: true,
+    next: 'Take a snapshot to see why. A field that wants real keys may take type instead.',
+  });
+
+const essence = (value: string) => value.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+/** A page may add to a value, as a phone mask does, or change its case. It may not lose or alter any of it. */
+function isReformatted(wanted: string, actual: string): boolean {
+  const [before, after] = [essence(wanted), essence(actual)];
+  if (before === after) return before !== '' || wanted.trim() === actual.trim() || !wanted;
+  return /\d/.test(wanted) && Number(wanted) === Number(actual.replace(/[^\d.-]/g, ''));
+}
+
+const withoutLayout = (value: string) => value.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
+
+async function fillElement(
+  op: Operation,
+  target: Target,
+  element: PageElement,
+  value: string,
+): Promise<Recheck> {
+  const { document, id } = element;
+  const { needs, secret } = await document.call('beginFill', id, value);
+  op.changed = true;
+  if (secret) op.tab.secrets.add(value);
+  if (needs === 'keys') await pressChord(op, parseChord('ControlOrMeta+a'));
+  if (needs !== 'nothing') {
+    if (value) await op.tab.session.send('Input.insertText', { text: value });
+    else await pressChord(op, parseChord('Delete'));
+  }
+  let last: string | undefined;
+  const compare = (actual: string | undefined) => {
+    if (actual === undefined || actual === last || withoutLayout(actual) === withoutLayout(value)) return;
+    last = actual;
+    const shown = secret ? 'something else' : JSON.stringify(actual.slice(0, 200));
+    if (secret || !isReformatted(value, actual))
+      throw rejected(target, `did not keep the value: it holds ${shown}`);
+    op.notes.push(`The page reformatted ${nameOf(target)} to ${shown}.`);
+  };
+  // An editor may apply the text a moment later, so it is judged only once the page has settled.
+  if (needs === 'text') compare(await document.call('endFill', id).catch(unlessReplaced));
+  return async () => compare(await document.call('readField', id).catch(unlessReplaced));
+}
+
+async function selectIn(op: Operation, target: Target, { document, id }: PageElement, wanted: string[]) {
+  const { values, kept } = await document.call('selectOptions', id, wanted);
+  op.changed = true;
+  if (!kept) throw rejected(target, 'did not keep the option: the page changed it back');
+  return values;
+}
+
+async function toggle(
+  op: Operation,
+  target: Target,
+  element: PageElement,
+  attempt: number,
+  checked: boolean,
+  outcome?: () => string,
+) {
+  const { document, id } = element;
+  if ((await document.call('isChecked', id)) !== checked)
+    await pressElement(op, element, attempt, PLAIN_PRESS, outcome);
+  return async () => {
+    const now = await document.call('isChecked', id).catch(unlessReplaced);
+    if (now === undefined || now === checked) return;
+    throw rejected(target, `was clicked, and is still ${checked ? 'not checked' : 'checked'}`);
+  };
+}
+
+async function finish(op: Operation, rechecks: Recheck[]): Promise<void> {
+  await settle(op);
+  await Promise.all(rechecks.map((recheck) => recheck()));
+}
+
+export async function fill(
+  op: Operation,
+  target: Target,
+  value: string,
+  outcome: () => string,
+): Promise<void> {
+  const recheck = await withElement(op, target, (element) => fillElement(op, target, element, value));
+  op.outcome = outcome;
+  await finish(op, [recheck]);
+}
+
+export async function selectOption(op: Operation, target: Target, wanted: string[]): Promise<void> {
+  const values = await withElement(op, target, (element) => selectIn(op, target, element, wanted));
+  op.outcome = () => `Selected option: [${values.map((value) => `'${value}'`).join(', ')}]`;
+  await settle(op);
+}
+
+export async function check(
+  op: Operation,
+  target: Target,
+  checked: boolean,
+  outcome: () => string,
+): Promise<void> {
+  const recheck = await withElement(op, target, (found, attempt) =>
+    toggle(op, target, found, attempt, checked, outcome),
+  );
+  op.outcome = outcome;
+  await finish(op, [recheck]);
+}
+
+export interface Field extends Target {
+  value: string;
+}
+
+function parseChecked(value: string): boolean {
+  if (/^(true|on|yes|checked|1)$/i.test(value)) return true;
+  if (/^(false|off|no|unchecked|0|)$/i.test(value)) return false;
+  throw new Obstacle('invalid_value', 'is a checkbox, radio button or switch, which takes true or false');
+}
+
+const setField = (op: Operation, field: Field) =>
+  withElement(op, field, async (element, attempt): Promise<Recheck[]> => {
+    const kind = await element.document.call('kindOf', element.id);
+    if (kind === 'toggle') return [await toggle(op, field, element, attempt, parseChecked(field.value))];
+    if (kind !== 'select') return [await fillElement(op, field, element, field.value)];
+    await selectIn(op, field, element, [field.value]);
+    return [];
+  });
+
+/** Submits only once the page has reacted to every field, and every field still holds its value. */
+export async function fillForm(
+  op: Operation,
+  fields: Field[],
+  submit: Target | undefined,
+  outcome: () => string,
+) {
+  const rechecks: Recheck[] = [];
+  let filled = 0;
+  try {
+    for (const field of fields) {
+      rechecks.push(...(await setField(op, field)));
+      filled++;
+    }
+    if (!submit) op.outcome = outcome;
+    await finish(op, rechecks);
+    if (!submit) return;
+    await click(op, submit, PLAIN_PRESS, outcome);
+  } catch (error) {
+    if (error instanceof ActionError) Object.assign(error.details, { filled, submitted: submit && false });
+    throw error;
+  }
+  await settle(op);
+}

@@ -1,0 +1,55 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { afterAll, beforeAll } from 'vitest';
+import { isAlive } from '../support/processes.ts';
+import { createSandbox } from '../support/sandbox.ts';
+import { OFFLINE, startSite } from './site.ts';
+
+export const browserConfig = ({ browser = {}, ...rest } = {}) => ({
+  ...rest,
+  browser: { ...browser, args: [OFFLINE, ...(browser.args ?? [])] },
+});
+
+/** An agent's `remote_browser`. */
+export function browserOf(agent, site) {
+  const call = (action, args = {}) => agent.call('browser', action, args);
+  return {
+    agent,
+    call,
+    fail: (action, args = {}) => agent.fail('browser', action, args),
+    open: (html, args = {}) => call('navigate', { url: site.add(html), ...args }),
+    js: async (expression) => (await call('eval_js', { expression })).json,
+  };
+}
+
+/** A site, a handspan and one agent, for the tests of a file or a `describe` to share. */
+export function useBrowser({ config = {}, env = {} } = {}) {
+  const rig = {};
+  beforeAll(async () => {
+    const [site, sandbox] = [await startSite(), createSandbox({ config: browserConfig(config), env })];
+    const connect = async (options) => browserOf(await sandbox.stdio(options), site);
+    Object.assign(rig, { site, sandbox, connect }, await connect());
+  });
+  afterAll(async () => {
+    await rig.sandbox.dispose();
+    rig.site.close();
+  });
+  return rig;
+}
+
+const procFile = (pid, name) => {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return '';
+  }
+};
+
+/** Every process of the browsers whose profile lies in this folder. */
+export const browserProcesses = (folder) =>
+  readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map((name) => ({ pid: Number(name), command: procFile(name, 'cmdline').replaceAll('\0', ' ') }))
+    .filter(({ pid, command }) => command.includes(`--user-data-dir=${folder}`) && isAlive(pid));
+
+export const mainProcess = (folder) =>
+  browserProcesses(folder).find(({ command }) => !command.includes('--type='));
