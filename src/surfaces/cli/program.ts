@@ -3,6 +3,7 @@ import { version } from '../../core/version.ts';
 import { addActionHelp } from './action-help.ts';
 import { addDoctorCommand } from './doctor.ts';
 import { addLogCommand } from './log.ts';
+import { addLoginCommand } from './login.ts';
 import { addServeCommand } from './serve.ts';
 import { addStatusCommand } from './status.ts';
 import { addStopCommand } from './stop.ts';
@@ -20,6 +21,7 @@ export function createProgram(): Command {
   addStatusCommand(program);
   addLogCommand(program);
   addDoctorCommand(program);
+  addLoginCommand(program);
   addStopCommand(program);
   addActionHelp(program);
   return program;

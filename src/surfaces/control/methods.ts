@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { browserService } from '../../actions/browser/service.ts';
 import { catalog } from '../../actions/catalog.ts';
 import { version } from '../../core/version.ts';
 import { type Origin, ownerCaller } from '../../host/callers.ts';
@@ -61,6 +62,13 @@ export const methods = {
   }),
 
   endCredential: ({ id }: { id: string }, { host }: Connection) => host.endCredential(id),
+
+  /** Closes the agents' browser on that profile, or lets go of the person's own. */
+  releaseBrowser: async ({ folder }: { folder: string }, { host, origin }: Connection) =>
+    (await host.use(browserService, origin.env)).release(folder),
+
+  attachBrowser: async ({ folder }: { folder: string }, { host, origin }: Connection) =>
+    (await host.use(browserService, origin.env)).attach(folder),
 
   /** The connection closes when the host's process ends. */
   stop: (_: unknown, { stopHost }: Connection) => stopHost(),
