@@ -1,28 +1,34 @@
 #!/usr/bin/env node
 // Picks a command and loads only that. The stdio client and action commands must start fast, so they
 // never load the catalog: the host has it.
+import { errnoOf } from './core/errors.ts';
+import { isOperatorCommand } from './surfaces/cli/operator-commands.ts';
 import { printError } from './surfaces/cli/terminal.ts';
 
-/** The commands whose second word is not an action. */
-const OPERATOR_COMMANDS = ['serve', 'token', 'status', 'log', 'doctor', 'login', 'stop', 'help'];
+const isName = (word: string | undefined) => word !== undefined && !word.startsWith('-') && word !== 'help';
+
+async function runProgram(argv: string[]): Promise<unknown> {
+  const { createProgram } = await import('./surfaces/cli/program.ts');
+  return createProgram().parseAsync(argv, { from: 'user' });
+}
 
 async function main(argv: string[]): Promise<unknown> {
   const [first, second, third] = argv;
-  const tools = /^--tools[= ](.*)$/.exec(argv.length <= 2 ? argv.join(' ') : '')?.[1];
+  const tools = /^--tools[= ](.+)$/.exec(argv.length <= 2 ? argv.join(' ') : '')?.[1];
   if (first === undefined || tools !== undefined) {
     return (await import('./surfaces/stdio/stdio-client.ts')).runStdioClient(tools);
   }
   if (first === 'host' && process.send)
     return (await import('./surfaces/control/run-host.ts')).runDetachedHost();
+  if (isOperatorCommand(first) || !isName(first) || !isName(second) || third === '--help')
+    return runProgram(argv);
 
-  const isWord = (word: string | undefined) => word !== undefined && !word.startsWith('-') && word !== 'help';
-  const wantsHelp = [third, argv.length % 2 === 1 && argv.at(-1)].some(
-    (word) => word === '--help' || word === '-h',
-  );
-  if (isWord(first) && isWord(second) && !OPERATOR_COMMANDS.includes(first) && !wantsHelp) {
-    return (await import('./surfaces/cli/run-action.ts')).runAction(argv);
-  }
-  return (await import('./surfaces/cli/program.ts')).createProgram().parseAsync(argv, { from: 'user' });
+  const { runAction } = await import('./surfaces/cli/run-action.ts');
+  return runAction(argv).catch((error) => {
+    // Only the catalog can tell a later --help from a parameter's value.
+    if (errnoOf(error) === 'help_wanted') return runProgram([...error.message.split(' '), '--help']);
+    throw error;
+  });
 }
 
 // Whoever was reading, such as `head`, has had enough.

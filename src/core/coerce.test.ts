@@ -48,9 +48,18 @@ test('no value makes it throw', () => {
 
 test.each([
   [{ text: 5, count: null, flag: '' }, { text: '5' }],
-  [{ side: ' Left', flag: 'No' }, { side: 'left', flag: false }],
-  [{ words: 'a,b', box: '1, 2' }, { words: ['a,b'], box: [1, 2] }],
-  [{ count: '0x10', ratio: '1,5', side: 'up' }, { count: '0x10', ratio: '1,5', side: 'up' }],
+  [
+    { side: ' Left', flag: 'No' },
+    { side: 'left', flag: false },
+  ],
+  [
+    { words: 'a,b', box: '1, 2' },
+    { words: ['a,b'], box: [1, 2] },
+  ],
+  [
+    { count: '0x10', ratio: '1,5', side: 'up' },
+    { count: '0x10', ratio: '1,5', side: 'up' },
+  ],
 ])('%j reads as %j', (given, expected) => {
   expect(read(given)).toEqual(expected);
 });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { Environment } from '../core/caller.ts';
 import { ActionError, errnoOf, messageOf } from '../core/errors.ts';
+import { decode, guessEncoding, layoutOf } from '../drivers/files/encoding.ts';
 
 export interface ConfigFile {
   values: Record<string, unknown>;
@@ -25,7 +26,7 @@ function expandVariables(text: string, env: Environment, place: string): string 
 }
 
 /** Reads JSON as people write it: comments, trailing commas, a BOM, keys in any letter case. */
-export function parseConfigFile(source: string, path: string, env: Environment): ConfigFile {
+function parseConfigFile(source: string, path: string, env: Environment): ConfigFile {
   const placeOf = (offset: number) => `${path} line ${source.slice(0, offset).split('\n').length}`;
   const errors: ParseError[] = [];
   const root = parseTree(source, errors, { allowTrailingComma: true });
@@ -64,5 +65,6 @@ export function readConfigFile(path: string, env: Environment): ConfigFile {
     if (errnoOf(error) === 'ENOENT') return { values: {}, places: new Map() };
     throw configError(path, `cannot be read (${messageOf(error)}).`);
   }
-  return parseConfigFile(new TextDecoder().decode(bytes), path, env);
+  const { encoding = guessEncoding(bytes), bomBytes } = layoutOf(bytes, path, undefined);
+  return parseConfigFile(decode(bytes.subarray(bomBytes), encoding), path, env);
 }

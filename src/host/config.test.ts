@@ -65,7 +65,10 @@ test('a bad variable is named', () => {
 test('any file gives a config or a clear error', () => {
   const keys = fc.constantFrom('policy', 'serve', 'files', 'groups', 'deny', 'port', 'roots', '__proto__');
   const value = fc.oneof(fc.jsonValue(), fc.dictionary(keys, fc.jsonValue()));
-  const content = fc.oneof(fc.string(), fc.dictionary(keys, value).map((config) => JSON.stringify(config)));
+  const content = fc.oneof(
+    fc.string(),
+    fc.dictionary(keys, value).map((config) => JSON.stringify(config)),
+  );
   fc.assert(
     fc.property(content, (text) => {
       try {

@@ -31,21 +31,34 @@ export const listSettings = () => settingsIn(jsonSchemaOf(configSchema));
 
 export const defaultVariableOf = ({ variable }: Setting) => variable.replace('_', '_DEFAULT_');
 
+/** A list may be written as text. A blank one is refused: an empty list of roots or addresses lifts the limit. */
+function readList(text: string, { name }: Setting, place: string): unknown {
+  if (text.startsWith('[')) return text;
+  const items = splitList(text);
+  if (items.length === 0) throw configError(place, `${name} is blank. Write [] for an empty list.`);
+  return items;
+}
+
 /** Variables beat the file, which beats a packager's `HANDSPAN_DEFAULT_*`. */
 function layOverFile({ values, places }: ConfigFile, env: Environment): void {
   for (const setting of listSettings()) {
-    const [first, key] = setting.name.split('.') as [string, string?];
-    if (key) values[first] ??= {};
-    const section = key ? values[first] : values;
-    if (!isRecord(section)) continue;
-    const isUnset = (section[key ?? first] ?? undefined) === undefined;
-    const variable = [setting.variable, ...(isUnset ? [defaultVariableOf(setting)] : [])].find(
+    const [first, second] = setting.name.split('.') as [string, string?];
+    if (second) values[first] ??= {};
+    const [section, key] = second ? [values[first], second] : [values, first];
+    if (!isRecord(section))
+      throw configError(String(places.get(first)), `${first} takes an object of settings.`);
+
+    const isInFile = (section[key] ?? undefined) !== undefined;
+    const variable = [setting.variable, ...(isInFile ? [] : [defaultVariableOf(setting)])].find(
       (name) => env[name],
     );
-    if (variable) places.set(setting.name, variable);
-    const value = variable ? env[variable] : section[key ?? first];
-    const isList = setting.schema.type === 'array' && typeof value === 'string' && !value.startsWith('[');
-    if (value !== undefined) section[key ?? first] = isList ? splitList(value) : value;
+    if (variable) {
+      section[key] = env[variable];
+      places.set(setting.name, variable);
+    }
+    if (setting.schema.type === 'array' && typeof section[key] === 'string') {
+      section[key] = readList(section[key], setting, String(places.get(setting.name)));
+    }
   }
 }
 

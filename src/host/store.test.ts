@@ -13,10 +13,16 @@ function freshFolders() {
 
 test('a store is versioned, and keeps its tokens when opened again', () => {
   const folders = freshFolders();
-  const secret = new Tokens(openStore(folders)).create({ name: 'a', scope: { grant: { allow: ['exec'], deny: [] } } });
+  const secret = new Tokens(openStore(folders)).create({
+    name: 'a',
+    scope: { grant: { allow: ['exec'], deny: [] } },
+  });
   const store = openStore(folders);
   expect(readPragma(store, 'user_version')).toBe(1);
-  expect(new Tokens(store).verify(secret)).toMatchObject({ name: 'a', scope: { grant: { allow: ['exec'] } } });
+  expect(new Tokens(store).verify(secret)).toMatchObject({
+    name: 'a',
+    scope: { grant: { allow: ['exec'] } },
+  });
 });
 
 test("a newer release's store is refused and left alone", () => {

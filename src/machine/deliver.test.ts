@@ -10,7 +10,12 @@ const finished = (...content) => ({ result: Promise.resolve({ isError: false, co
 afterEach(() => vi.useRealTimers());
 
 test('cut text comes back whole through resume, each part fenced and within the bound', async () => {
-  const page = fc.string({ unit: fc.constantFrom('a', '\n', '😀', '</untrusted-0>'), minLength: 1, maxLength: 900, size: 'max' });
+  const page = fc.string({
+    unit: fc.constantFrom('a', '\n', '😀', '</untrusted-0>'),
+    minLength: 1,
+    maxLength: 900,
+    size: 'max',
+  });
   await fc.assert(
     fc.asyncProperty(page, fc.integer({ min: 100, max: 500 }), async (whole, maxChars) => {
       const handles = new Handles();
@@ -34,7 +39,10 @@ test('slow work answers with a handle, which is its own credential’s and expir
   const handles = new Handles();
   const controller = new AbortController();
   const cancel = vi.fn();
-  const work = { cancel, result: new Promise((done) => setTimeout(done, 60_000, finished(text('done')).result)) };
+  const work = {
+    cancel,
+    result: new Promise((done) => setTimeout(done, 60_000, finished(text('done')).result)),
+  };
   const first = deliver(work, { ...call, signal: controller.signal }, { handles, maxChars: 100 });
   await vi.advanceTimersByTimeAsync(45_000);
   const { status, resume } = (await first).data;

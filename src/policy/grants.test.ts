@@ -2,8 +2,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fullName, grants, machineAllows, parseRules } from './grants.ts';
 
-const actions = ['files', 'file', 'exec'].flatMap((group) => ['read', 'read_text'].map((name) => ({ group, name, effect: 'read' })));
-const catalog = ['files', 'file', 'exec'].map((name) => ({ name, actions: actions.filter(({ group }) => group === name) }));
+const actions = ['files', 'file', 'exec'].flatMap((group) =>
+  ['read', 'read_text'].map((name) => ({ group, name, effect: 'read' })),
+);
+const catalog = ['files', 'file', 'exec'].map((name) => ({
+  name,
+  actions: actions.filter(({ group }) => group === name),
+}));
 const anyAction = fc.constantFrom(...actions);
 const anyRule = fc.constantFrom('*', ...catalog.map(({ name }) => name), ...actions.map(fullName));
 const rules = fc.array(anyRule, { maxLength: 4 });
@@ -19,7 +24,8 @@ test('deny beats allow', () => {
 });
 
 test('a rule covers what it names, and nothing that merely starts the same', () => {
-  const allowed = (rule) => actions.filter((action) => grants({ allow: [rule], deny: [] }, action)).map(fullName);
+  const allowed = (rule) =>
+    actions.filter((action) => grants({ allow: [rule], deny: [] }, action)).map(fullName);
   expect(allowed('file')).toEqual(['file:read', 'file:read_text']);
   expect(allowed('files:read')).toEqual(['files:read']);
 });
@@ -40,7 +46,11 @@ test('a dangerous action needs its full name', () => {
 });
 
 test('rules are read in any letter case, and an unknown one is an error', () => {
-  expect(parseRules([' Files:READ', 'remote_exec', 'exec:*'], catalog, 'x')).toEqual(['files:read', 'exec', 'exec']);
+  expect(parseRules([' Files:READ', 'remote_exec', 'exec:*'], catalog, 'x')).toEqual([
+    'files:read',
+    'exec',
+    'exec',
+  ]);
   for (const rule of ['', 'files:', 'files:read:x', 'read', 'fil*']) {
     expect(() => parseRules([rule], catalog, '--deny'), rule).toThrow('--deny names an unknown');
   }

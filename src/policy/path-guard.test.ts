@@ -17,7 +17,11 @@ for (const [name, target] of Object.entries(links)) symlinkSync(target, at(`root
 symlinkSync(at('dotfile.json'), at('root/data/config.json'));
 afterAll(() => rmSync(top, { recursive: true }));
 
-const folders = { data: at('root/data'), configFile: at('root/data/config.json'), outputs: at('root/data/outputs') };
+const folders = {
+  data: at('root/data'),
+  configFile: at('root/data/config.json'),
+  outputs: at('root/data/outputs'),
+};
 const caller = { credential: 'me', cwd: at('root'), env: { HOME: at('root/a') } };
 const guardOf = (roots) => createPathGuard(folders, configSchema.parse({ files: { roots } }), caller);
 const guard = guardOf([at('root')]);
@@ -31,11 +35,22 @@ function outcome(path, options = {}, using = guard) {
 }
 
 test('whatever it lets through is a real path, in the root and not ours', () => {
-  const steps = fc.constantFrom('.', '..', 'a', 'b', 'root', 'rootless', 'data', 'missing', ...Object.keys(links));
+  const steps = fc.constantFrom(
+    '.',
+    '..',
+    'a',
+    'b',
+    'root',
+    'rootless',
+    'data',
+    'missing',
+    ...Object.keys(links),
+  );
   fc.assert(
     fc.property(fc.array(steps, { minLength: 1, maxLength: 6 }), (parts) => {
       const resolved = outcome(parts.join('/'));
-      if (!resolved.startsWith('/')) return expect(resolved).toMatch(/^(outside_roots|protected_path|invalid_path)$/);
+      if (!resolved.startsWith('/'))
+        return void expect(resolved).toMatch(/^(outside_roots|protected_path|invalid_path)$/);
       expect(`${resolved}/`.startsWith(at('root/'))).toBe(true);
       expect(resolved.slice(top.length)).not.toMatch(/^\/root\/(data|up|deep|own|dangling|loop)(\/|$)/);
     }),

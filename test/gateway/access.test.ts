@@ -31,11 +31,17 @@ test('checks come in order: address, Host, Origin, credential', async () => {
     return `${status} ${status === 200 ? '' : JSON.parse(text).error}`;
   };
 
-  expect(await answer('', { localAddress: '127.0.0.9', headers: { host, origin } })).toBe('403 Forbidden — source IP not allowed');
-  expect(await answer(token, { localAddress: '127.0.0.9', headers: { 'x-forwarded-for': '127.0.0.1' } })).toMatch(/^403/);
+  expect(await answer('', { localAddress: '127.0.0.9', headers: { host, origin } })).toBe(
+    '403 Forbidden — source IP not allowed',
+  );
+  expect(
+    await answer(token, { localAddress: '127.0.0.9', headers: { 'x-forwarded-for': '127.0.0.1' } }),
+  ).toMatch(/^403/);
   expect(await answer('', { headers: { host, origin } })).toMatch(/^421/);
   expect(await answer('', { headers: { origin } })).toBe('403 Forbidden — Origin not allowed');
-  expect(await answer(token, { headers: { origin, connection: 'upgrade', upgrade: 'websocket' } })).toMatch(/^403/);
+  expect(await answer(token, { headers: { origin, connection: 'upgrade', upgrade: 'websocket' } })).toMatch(
+    /^403/,
+  );
   expect(await answer('', {})).toBe('401 Missing or invalid Authorization header');
   expect(await answer('wrong', {})).toBe('401 Invalid bearer token');
   expect(await answer(token, { localAddress: '127.0.0.2', headers: { origin: url } })).toBe('200 ');
@@ -50,10 +56,17 @@ test('an allowed origin gets CORS headers', async () => {
   const origin = 'http://localhost:6274';
   const sandbox = sandboxForTest({ config: { serve: { allowed_origins: [origin] } } });
   const { url } = await sandbox.serve();
-  const asked = { origin, 'access-control-request-method': 'POST', 'access-control-request-headers': 'authorization' };
+  const asked = {
+    origin,
+    'access-control-request-method': 'POST',
+    'access-control-request-headers': 'authorization',
+  };
   const { status, headers } = await request(`${url}/mcp`, { method: 'OPTIONS', headers: asked });
   expect(status).toBe(204);
-  expect(headers).toMatchObject({ 'access-control-allow-origin': origin, 'access-control-allow-headers': 'authorization' });
+  expect(headers).toMatchObject({
+    'access-control-allow-origin': origin,
+    'access-control-allow-headers': 'authorization',
+  });
 });
 
 test('failed attempts are limited, and a valid token still works', async () => {
@@ -72,17 +85,26 @@ test('limits on bodies and sessions are refused by name', async () => {
   const { url } = await sandbox.serve();
   const huge = await postMcp(url, token, '{}', { headers: { 'content-length': 65 << 20 } });
   expect(huge).toMatchObject({ status: 413, text: expect.stringContaining('64 MiB') });
-  expect(await postMcp(url, token, '{"a')).toMatchObject({ status: 400, text: expect.stringContaining('-32700') });
+  expect(await postMcp(url, token, '{"a')).toMatchObject({
+    status: 400,
+    text: expect.stringContaining('-32700'),
+  });
 
-  for (let session = 0; session < 256; session++) expect((await postMcp(url, token, INITIALIZE)).status).toBe(200);
-  expect(await postMcp(url, token, INITIALIZE)).toMatchObject({ status: 429, text: expect.stringContaining('256') });
+  for (let session = 0; session < 256; session++)
+    expect((await postMcp(url, token, INITIALIZE)).status).toBe(200);
+  expect(await postMcp(url, token, INITIALIZE)).toMatchObject({
+    status: 429,
+    text: expect.stringContaining('256'),
+  });
 });
 
 test("a session is its own token's, and survives a restart", async () => {
   const sandbox = sandboxForTest();
   const [mine, theirs] = [await sandbox.token('mine'), await sandbox.token('theirs')];
   const first = await sandbox.serve();
-  const headers = { 'mcp-session-id': (await postMcp(first.url, mine, INITIALIZE)).headers['mcp-session-id'] };
+  const headers = {
+    'mcp-session-id': (await postMcp(first.url, mine, INITIALIZE)).headers['mcp-session-id'],
+  };
   expect((await postMcp(first.url, theirs, PING, { headers })).status).toBe(404);
   await first.stop();
   const { url } = await sandbox.serve();
@@ -113,7 +135,9 @@ test('beyond loopback it speaks HTTPS, with the same certificate each time', asy
   const ca = readFileSync(/certificate (\S+)/.exec(first.output())[1], 'utf8');
   expect(ca).not.toContain('PRIVATE');
   await first.stop();
-  expect((await postMcp(local(await sandbox.serve(['--host', '0.0.0.0'])), token, PING, { ca })).status).toBe(200);
+  expect((await postMcp(local(await sandbox.serve(['--host', '0.0.0.0'])), token, PING, { ca })).status).toBe(
+    200,
+  );
 
   const pair = join(sandbox.home, 'state/gateway-key.pem');
   const own = await sandbox.serve(['--tls-cert', pair, '--tls-key', pair]);

@@ -22,7 +22,10 @@ test('a link serves an attachment without a token, and goes with its token', asy
   const { headers, bytes: received } = await request(url);
   expect(received.equals(bytes)).toBe(true);
   expect(headers['content-disposition']).toMatch(/^attachment;/);
-  expect(headers).toMatchObject({ 'content-type': 'application/octet-stream', 'x-content-type-options': 'nosniff' });
+  expect(headers).toMatchObject({
+    'content-type': 'application/octet-stream',
+    'x-content-type-options': 'nosniff',
+  });
   expect(headers.x).toBeUndefined();
   expect((await request(url, { method: 'HEAD' })).headers['content-length']).toBe('3000000');
   expect((await request(url, { headers: { host: 'evil.example' } })).status).toBe(421);
@@ -33,7 +36,9 @@ test('a link serves an attachment without a token, and goes with its token', asy
 
 test('an expired link goes and the file stays', async () => {
   const { path, bytes, url } = await linked({ config: { serve: { link_seconds: 0.2 } } });
-  await expect.poll(async () => (await request(url)).text.slice(0, 40)).toBe('{"error":"not found or expired"}');
+  await expect
+    .poll(async () => (await request(url)).text.slice(0, 40))
+    .toBe('{"error":"not found or expired"}');
   expect(readFileSync(path).equals(bytes)).toBe(true);
 });
 

@@ -6,7 +6,9 @@ import { isAlive } from '../support/processes.ts';
 test("a token's scope narrows the list and the calls", async () => {
   const sandbox = sandboxForTest({ config: { name: 'desk' } });
   const gateway = await sandbox.serve();
-  const reader = await gateway.http(await sandbox.token('reader', '--allow', 'files', '--deny', 'files:write'));
+  const reader = await gateway.http(
+    await sandbox.token('reader', '--allow', 'files', '--deny', 'files:write'),
+  );
   expect(await toolNames(reader)).toEqual(['remote_files']);
   await reader.call('files', 'list', { machine: 'Desk' });
   expect((await reader.fail('files', 'write', { path: 'a', content: '' })).code).toBe('permission_denied');
@@ -30,7 +32,9 @@ test('once there are users, a token without one gets no browser', async () => {
 test("a token's children get a login environment, not the gateway's", async () => {
   const sandbox = sandboxForTest();
   const gateway = await sandbox.serve([], { env: { OPENAI_API_KEY: 'sk-test' } });
-  const { json } = await (await gateway.http(await sandbox.token('a'))).call('exec', 'run', { command: 'env' });
+  const { json } = await (await gateway.http(await sandbox.token('a'))).call('exec', 'run', {
+    command: 'env',
+  });
   expect(json.stdout).toContain(`HOME=${sandbox.env.HOME}`);
   expect(json.stdout).not.toContain('sk-test');
 });
@@ -74,7 +78,11 @@ test('token commands print only the token, and refuse what they cannot honour', 
     [['create', 'b', '--allow', ''], 'empty'],
     [['revoke', 'b'], 'No token'],
   ]) {
-    expect(await sandbox.cli(['token', ...args])).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(reason) });
+    expect(await sandbox.cli(['token', ...args])).toEqual({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringContaining(reason),
+    });
   }
   const listed = JSON.parse((await sandbox.cli(['token', 'list', '--json'])).stdout);
   expect(listed).toMatchObject([{ name: 'a', allow: ['*'], deny: ['exec', 'files:delete'] }]);

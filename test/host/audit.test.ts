@@ -9,9 +9,16 @@ test('every call is logged, refused ones too, and no secret is', async () => {
   const agent = await (await sandbox.serve()).http(token);
   await agent.call('files', 'write', { path: 'note', content: 'SECRET-content' });
   await agent.call('files', 'edit', { path: 'note', old: 'SECRET-content', new: 'SECRET-edit' });
-  const { json } = await agent.call('exec', 'run', { command: 'cat', env: { KEY: 'SECRET-env' }, wait_ms: 0 });
+  const { json } = await agent.call('exec', 'run', {
+    command: 'cat',
+    env: { KEY: 'SECRET-env' },
+    wait_ms: 0,
+  });
   await agent.call('exec', 'send_input', { process_id: json.process_id, input_text: 'SECRET-input' });
-  await agent.call('exec', 'run', { command: `true https://me:SECRET-pw@localhost/a?k=SECRET-query ${token}`, shell: true });
+  await agent.call('exec', 'run', {
+    command: `true https://me:SECRET-pw@localhost/a?k=SECRET-query ${token}`,
+    shell: true,
+  });
   await agent.fail('files', 'delete', { path: 'note' });
   await agent.fail('files', 'SECRET-action');
 
@@ -25,7 +32,12 @@ test('every call is logged, refused ones too, and no secret is', async () => {
     'files:delete permission_denied',
     'files:? unknown_action',
   ]);
-  expect(entries[0]).toMatchObject({ name: 'robot', via: 'http', machine: 'desk', duration_ms: expect.any(Number) });
+  expect(entries[0]).toMatchObject({
+    name: 'robot',
+    via: 'http',
+    machine: 'desk',
+    duration_ms: expect.any(Number),
+  });
   expect(entries[0].detail.path).toBe('note');
   const state = join(sandbox.home, 'state');
   for (const name of readdirSync(state).filter((file) => !file.endsWith('.sock'))) {
@@ -37,7 +49,8 @@ test('every call is logged, refused ones too, and no secret is', async () => {
 test('the log keeps the newest entries under its cap', async () => {
   const sandbox = sandboxForTest({ config: { audit_max_mb: 0.1 } });
   const agent = await sandbox.stdio();
-  for (let call = 0; call < 640; call++) await agent.call('files', 'info', { path: `${'dir/'.repeat(100)}${call}` });
+  for (let call = 0; call < 640; call++)
+    await agent.call('files', 'info', { path: `${'dir/'.repeat(100)}${call}` });
   const entries = await auditOf(sandbox);
   expect(entries.length).toBeGreaterThan(50);
   expect(entries.length).toBeLessThan(250);

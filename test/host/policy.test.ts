@@ -42,12 +42,15 @@ test("a client's own variables limit it, whoever started the host", async () => 
   expect(await toolNames(free)).toContain('remote_files');
 });
 
-test.each([[[]], [['serve', '--port', '0']], [['files', 'list']]])('an unknown action stops the start of %j', async (args) => {
-  const sandbox = sandboxForTest({ config: { policy: { deny: ['exec:rnu'] } } });
-  const { code, stdout, stderr } = await sandbox.cli(args);
-  expect([code, stdout]).toEqual([1, '']);
-  expect(stderr).toMatch(/config\.json line 1.*"exec:rnu"[\s\S]*exec:run/);
-});
+test.each([[[]], [['serve', '--port', '0']], [['files', 'list']]])(
+  'an unknown action stops the start of %j',
+  async (args) => {
+    const sandbox = sandboxForTest({ config: { policy: { deny: ['exec:rnu'] } } });
+    const { code, stdout, stderr } = await sandbox.cli(args);
+    expect([code, stdout]).toEqual([1, '']);
+    expect(stderr).toMatch(/config\.json line 1.*"exec:rnu"[\s\S]*exec:run/);
+  },
+);
 
 test('roots hold through symlinks and ..', async () => {
   const sandbox = sandboxForTest();

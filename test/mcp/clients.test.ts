@@ -21,7 +21,13 @@ beforeAll(async () => {
 afterAll(() => sandbox.dispose());
 
 const spawned = (...args) =>
-  new StdioClientTransport({ command: process.execPath, args, env: sandbox.env, cwd: sandbox.work, stderr: 'ignore' });
+  new StdioClientTransport({
+    command: process.execPath,
+    args,
+    env: sandbox.env,
+    cwd: sandbox.work,
+    stderr: 'ignore',
+  });
 const viaMcpRemote = (path, transport) =>
   spawned(MCP_REMOTE, url + path, '--transport', transport, '--header', `Authorization:${authorization}`);
 const withToken = () => ({ requestInit: { headers: { authorization } } });

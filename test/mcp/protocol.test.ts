@@ -23,7 +23,11 @@ describe('on every transport of one host', () => {
   test.each(transports)('%s carries instructions and any text', async (name) => {
     expect(agents[name].client.getInstructions()).toContain('remote_exec');
     const text = `é漢😀\u2028${'x'.repeat(100_000)}`;
-    const { json } = await agents[name].call('exec', 'run', { command: 'printf', args: ['%s', text], max_chars: 200_000 });
+    const { json } = await agents[name].call('exec', 'run', {
+      command: 'printf',
+      args: ['%s', text],
+      max_chars: 200_000,
+    });
     expect(json.stdout).toBe(text);
   });
 
@@ -55,7 +59,9 @@ describe('on every transport of one host', () => {
     for (const { description, inputSchema, annotations, outputSchema } of tools) {
       expect(description.length).toBeLessThan(2048);
       expect(inputSchema).toMatchObject({ type: 'object', required: ['action'] });
-      expect(JSON.stringify(inputSchema)).not.toMatch(/"(oneOf|anyOf|allOf|const|exclusiveMinimum|propertyNames|\$ref)":/);
+      expect(JSON.stringify(inputSchema)).not.toMatch(
+        /"(oneOf|anyOf|allOf|const|exclusiveMinimum|propertyNames|\$ref)":/,
+      );
       expect(annotations).toMatchObject({ title: expect.any(String), readOnlyHint: false });
       expect(outputSchema).toBeUndefined();
     }
@@ -72,15 +78,27 @@ describe('on every transport of one host', () => {
       signature: expect.stringMatching(/^move\(src: string, dst: string, overwrite\?/),
     });
     expect((await agent.fail('files', 'read', { path: 'a', offset: 'ten' })).error).toContain('offset');
-    expect((await agent.fail('exec', 'run', { command: 'true', folder: '/' })).error).toContain('no such params: folder');
+    expect((await agent.fail('exec', 'run', { command: 'true', folder: '/' })).error).toContain(
+      'no such params: folder',
+    );
     expect((await agent.fail('files', 'list', { machine: 'moon' })).code).toBe('unknown_machine');
     const deep = JSON.parse(`${'['.repeat(500)}${']'.repeat(500)}`);
-    expect((await agent.fail('exec', 'run', { command: 'true', args: deep })).error).toContain('nested more than 32');
+    expect((await agent.fail('exec', 'run', { command: 'true', args: deep })).error).toContain(
+      'nested more than 32',
+    );
     await expect(agent.attempt('teleport', 'go')).rejects.toThrow(/Unknown tool.*remote_files/);
   });
 
   test('parameters are read as a model meant them', async () => {
-    const args = { command: 'echo', args: '["a", 5]', wait_ms: '20000', shell: 'false', cwd: null, offset: 0, timeout: '' };
+    const args = {
+      command: 'echo',
+      args: '["a", 5]',
+      wait_ms: '20000',
+      shell: 'false',
+      cwd: null,
+      offset: 0,
+      timeout: '',
+    };
     expect((await agents['stdio 2025'].call('exec', 'run', args)).json.stdout).toBe('a 5\n');
   });
 });
@@ -97,7 +115,12 @@ test('stdio answers bad and oversized lines, and carries on', async () => {
     line({ id: 4, method: 'ping' }),
   ].join('\r\n');
   const { code, stdout } = await sandbox.cli([], { input });
-  const answers = Object.fromEntries(stdout.trim().split('\n').map((text) => [JSON.parse(text).id, JSON.parse(text)]));
+  const answers = Object.fromEntries(
+    stdout
+      .trim()
+      .split('\n')
+      .map((text) => [JSON.parse(text).id, JSON.parse(text)]),
+  );
   expect(code).toBe(0);
   expect(answers).toMatchObject({
     null: { error: { code: -32700 } },

@@ -8,7 +8,8 @@ export function sandboxForTest(options = {}) {
   return sandbox;
 }
 
-export const auditOf = async (sandbox) => JSON.parse((await sandbox.cli(['log', '--json', '-n', '100000'])).stdout);
+export const auditOf = async (sandbox) =>
+  JSON.parse((await sandbox.cli(['log', '--json', '-n', '100000'])).stdout);
 
 export const toolNames = async (agent) => (await agent.client.listTools()).tools.map(({ name }) => name);
 
@@ -20,7 +21,9 @@ export const startSleeper = async (agent) =>
 export async function openCall(sandbox, agent, options = undefined) {
   const { process_id } = await startSleeper(agent);
   const before = (await auditOf(sandbox)).length;
-  const outcome = agent.attempt('exec', 'get_output', { process_id, wait: true, timeout: 40 }, options).catch((e) => e);
+  const outcome = agent
+    .attempt('exec', 'get_output', { process_id, wait: true, timeout: 40 }, options)
+    .catch((e) => e);
   while ((await auditOf(sandbox)).length === before);
   return { outcome };
 }

@@ -2,7 +2,7 @@ import type { Action } from '../../core/action.ts';
 import { type JsonSchema, variantsOf } from '../../core/coerce.ts';
 import { ActionError } from '../../core/errors.ts';
 import { commonInput, parametersOf } from '../../core/parameters.ts';
-import { findAction, findGroup } from '../../machine/find-action.ts';
+import { findAction } from '../../machine/find-action.ts';
 
 export interface ActionArguments {
   group: string;
@@ -14,22 +14,20 @@ export interface ActionArguments {
 
 export const flagOf = (parameter: string) => `--${parameter.replaceAll('_', '-')}`;
 
-const usage = (message: string, command: string) =>
+const usage = (message: string, ...command: string[]) =>
   new ActionError('usage', {
     message,
-    next: `For help, run: ${['handspan', command, '--help'].join(' ').replace('  ', ' ')}`,
+    next: `For help, run: ${['handspan', ...command, '--help'].join(' ')}`,
   });
 
 function lookUp(group: string, name: string | undefined): Action {
-  const attempt = <T>(find: () => T, message: string, command: string) => {
-    try {
-      return find();
-    } catch {
-      throw usage(message, command);
-    }
-  };
-  attempt(() => findGroup(group), `There is no command called ${group}.`, '');
-  return attempt(() => findAction(group, name), `${group} has no action called ${name}.`, group);
+  try {
+    return findAction(group, name);
+  } catch (error) {
+    throw (error as ActionError).code === 'unknown_group'
+      ? usage(`There is no command called ${group}.`)
+      : usage(`${group} has no action called ${name}.`, group);
+  }
 }
 
 /** A flag given again adds to a list, or a `KEY=VALUE` to a map. JSON is left for `invoke` to read. */
@@ -53,6 +51,7 @@ export function parseActionArguments([group = '', name, ...words]: string[]): Ac
   ]);
   const values: Record<string, unknown> = {};
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    if (word === '--help' || word === '-h') throw new ActionError('help_wanted', { message: command });
     const [, flag, attached] = /^--([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
     if (flag === undefined) throw usage(`Expected a --flag, not ${JSON.stringify(word)}.`, command);
     const key = flag.replaceAll('-', '_');
@@ -64,7 +63,7 @@ export function parseActionArguments([group = '', name, ...words]: string[]): Ac
     }
     if (!schema) throw usage(`${command} has no flag --${flag}.`, command);
     const isSwitch =
-      variantsOf(schema).some(({ type }) => type === 'boolean') && (words[0]?.startsWith('--') ?? true);
+      variantsOf(schema).some(({ type }) => type === 'boolean') && (words[0]?.startsWith('-') ?? true);
     const value = attached ?? (isSwitch ? 'true' : words.shift());
     if (value === undefined) throw usage(`--${flag} needs a value.`, command);
     if (key in values && schema.type !== 'array' && schema.type !== 'object') {

@@ -30,7 +30,11 @@ function duration(value: string): number {
 }
 
 /** A repeated flag adds to the list: dropping an earlier --deny would grant more than was asked. */
-const list = (value: string, earlier: string[] = []) => [...earlier, ...splitList(value)];
+function list(value: string, earlier: string[] = []): string[] {
+  const items = splitList(value);
+  if (items.length === 0) throw new InvalidArgumentError('The list is empty.');
+  return [...earlier, ...items];
+}
 
 const openTokens = async () => new Tokens(openStore(await operatorFolders()));
 

@@ -8,6 +8,9 @@ import type { Folders } from '../../core/service.ts';
 import type { LinkedFile } from '../../host/download-links.ts';
 import { createPathGuard } from '../../policy/path-guard.ts';
 
+/** Node refuses the Latin-1 that the library would leave in the plain name. The whole name goes in `filename*`. */
+const attachment = (name: string) => contentDisposition(name, { fallback: name.replace(/[^ -~]/g, '_') });
+
 async function openLinked(folders: Folders, { path, caller }: LinkedFile) {
   // Checked again: since the link was made, the file may have become a symlink to something out of reach.
   const resolved = createPathGuard(folders, caller.config(), caller).resolve(path);
@@ -29,7 +32,7 @@ export async function sendDownload(
     response.writeHead(200, {
       'content-type': 'application/octet-stream',
       'content-length': stats.size,
-      'content-disposition': contentDisposition(basename(link.path)),
+      'content-disposition': attachment(basename(link.path)),
       'content-security-policy': 'sandbox',
       'x-content-type-options': 'nosniff',
       'cache-control': 'no-store',
