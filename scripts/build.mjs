@@ -1,16 +1,32 @@
 // Builds dist/ as one flat folder, so any module finds a worker or page script beside itself.
-import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const sources = readdirSync(join(root, 'src'), { recursive: true }).map((file) => join('src', file));
 const endingIn = (suffix) => sources.filter((file) => file.endsWith(suffix));
-const shared = { absWorkingDir: root, bundle: true, outdir: 'dist', entryNames: '[name]' };
+const shared = { absWorkingDir: root, bundle: true, outdir: 'dist', entryNames: '[name]', metafile: true };
+
+function licencesOf(results) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const packages = new Set(
+    inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []),
+  );
+  return [...packages].sort().flatMap((folder) =>
+    readdirSync(join(root, folder))
+      .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+      .map(
+        (file) =>
+          `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(join(root, folder, file), 'utf8')}`,
+      ),
+  );
+}
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({
     ...shared,
     entryPoints: ['src/main.ts', ...endingIn('.worker.ts')],
@@ -18,8 +34,14 @@ await Promise.all([
     target: 'node20',
     format: 'esm',
     splitting: true,
-    packages: 'external',
+    minifyWhitespace: true,
+    // The libraries that every start loads are devDependencies, and so bundled: finding and reading their
+    // hundreds of files took a third of the host's start-up.
+    external: Object.keys(dependencies),
+    mainFields: ['module', 'main'],
+    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   }),
   build({ ...shared, entryPoints: endingIn('.page.ts'), format: 'iife', target: 'es2022', minify: true }),
 ]);
+writeFileSync(join(root, 'dist/THIRD-PARTY-LICENSES.txt'), licencesOf(results).join(`\n${'-'.repeat(80)}\n`));
 chmodSync(join(root, 'dist/main.js'), 0o755);

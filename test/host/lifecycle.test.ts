@@ -68,7 +68,7 @@ test('a newer client replaces an older host only when it is idle', async () => {
   writeFileSync(join(old, 'package.json'), '{"type":"module"}');
   const version = (await sandbox.cli(['--version'])).stdout.trim();
   for (const file of readdirSync(join(old, 'dist')).map((name) => join(old, 'dist', name))) {
-    writeFileSync(file, readFileSync(file, 'utf8').replace(`version: "${version}"`, 'version: "0.0.9"'));
+    writeFileSync(file, readFileSync(file, 'utf8').replace(`version:"${version}"`, 'version:"0.0.9"'));
   }
   const sleep = [join(old, 'dist/main.js'), ...'exec run --command sleep --args 600 --wait-ms 0'.split(' ')];
   const { process_id } = JSON.parse(execFileSync(process.execPath, sleep, { env: sandbox.env }).toString());
