@@ -3,5 +3,6 @@ import { browserGroup } from './browser/index.ts';
 import { desktopGroup } from './desktop/index.ts';
 import { execGroup } from './exec/index.ts';
 import { filesGroup } from './files/index.ts';
+import { scriptGroup } from './script/index.ts';
 
-export const catalog: readonly Group[] = [browserGroup, desktopGroup, execGroup, filesGroup];
+export const catalog: readonly Group[] = [browserGroup, desktopGroup, execGroup, filesGroup, scriptGroup];

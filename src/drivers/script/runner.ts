@@ -1,0 +1,113 @@
+import { Worker } from 'node:worker_threads';
+import { ActionError } from '../../core/errors.ts';
+import type { Lifetime } from '../../core/service.ts';
+import {
+  type Api,
+  type FromWorker,
+  type Outcome,
+  type StepRequest,
+  scriptLimits,
+  type ToWorker,
+  timedOut,
+} from './protocol.ts';
+
+/** A worker takes some 50 ms to start, so the last one waits a while for another script. */
+const SPARE_MS = 60_000;
+/** QuickJS checks the clock only between operations. After this much longer, its thread is ended. */
+const GRACE_MS = 1000;
+/** Well above QuickJS's own stack limit, so that deep recursion is an error that a script can read. */
+const STACK_MB = 64;
+
+export interface ScriptRun {
+  owner: string;
+  code: string;
+  api: Api;
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** Must not reject. */
+  step(request: StepRequest): Promise<{ ok: boolean; json: string }>;
+  log(text: string): void;
+}
+
+function drive(worker: Worker, run: ScriptRun): Promise<{ outcome: Outcome; isReusable: boolean }> {
+  const { code, api, timeoutMs, signal } = run;
+  const cleanups: (() => void)[] = [];
+  const send = (message: ToWorker) => worker.postMessage(message);
+  let isOver = false;
+  return new Promise<{ outcome: Outcome; isReusable: boolean }>((resolve, reject) => {
+    const onAbort = () => reject(signal.reason);
+    const onMessage = (message: FromWorker) => {
+      if (message.type === 'log') run.log(message.text);
+      else if (message.type === 'ended') resolve(message);
+      else if (message.type === 'step') {
+        void run
+          .step(message)
+          .then((answer) => isOver || send({ type: 'answer', id: message.id, ...answer }));
+      } else {
+        const outcome = { failure: timedOut(timeoutMs) };
+        const backstop = setTimeout(resolve, timeoutMs + GRACE_MS, { outcome, isReusable: false });
+        cleanups.push(() => clearTimeout(backstop));
+      }
+    };
+    signal.addEventListener('abort', onAbort);
+    worker.on('message', onMessage).on('error', reject);
+    cleanups.push(() => {
+      signal.removeEventListener('abort', onAbort);
+      worker.off('message', onMessage).off('error', reject);
+    });
+    send({ type: 'run', code, api, timeoutMs });
+  }).finally(() => {
+    isOver = true;
+    for (const cleanup of cleanups) cleanup();
+  });
+}
+
+/** Runs scripts, each on a thread of its own. */
+export class ScriptRunner implements Lifetime {
+  readonly #busy = new Map<Worker, string>();
+  #spare: { worker: Worker; expiry: NodeJS.Timeout } | undefined;
+
+  async run(run: ScriptRun): Promise<Outcome> {
+    run.signal.throwIfAborted();
+    if (
+      [...this.#busy.values()].filter((owner) => owner === run.owner).length >= scriptLimits.scriptsAtOnce
+    ) {
+      throw new ActionError('too_many_scripts', {
+        message: `${scriptLimits.scriptsAtOnce} scripts are already running, which is the limit.`,
+        next: 'Wait for one to finish.',
+      });
+    }
+    const worker = this.#takeSpare() ?? this.#startWorker();
+    this.#busy.set(worker, run.owner);
+    let isKept = false;
+    try {
+      const { outcome, isReusable } = await drive(worker, run);
+      isKept = isReusable && !this.#spare;
+      return outcome;
+    } finally {
+      this.#busy.delete(worker);
+      if (isKept)
+        this.#spare = { worker, expiry: setTimeout(() => this.#takeSpare()?.terminate(), SPARE_MS) };
+      else void worker.terminate();
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#takeSpare(), ...this.#busy.keys()].map((worker) => worker?.terminate()));
+  }
+
+  #startWorker(): Worker {
+    const file = new URL('./script.worker.js', import.meta.url);
+    const worker = new Worker(file, { env: {}, resourceLimits: { stackSizeMb: STACK_MB } });
+    return worker.on('error', () => {
+      if (this.#spare?.worker === worker) this.#takeSpare();
+    });
+  }
+
+  #takeSpare(): Worker | undefined {
+    const spare = this.#spare;
+    clearTimeout(spare?.expiry);
+    this.#spare = undefined;
+    return spare?.worker;
+  }
+}
