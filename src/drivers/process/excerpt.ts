@@ -12,16 +12,30 @@ export interface Excerpt {
 
 const jsonLength = (text: string) => JSON.stringify(text).length - 2;
 
+const isContinuation = (byte: number) => (byte & 0xc0) === 0x80;
+
 /** The offset itself, or the start of the UTF-8 character that it would split. */
-export function characterStart(output: Output, offset: number): number {
+function characterStart(output: Output, offset: number): number {
   const { from, to } = output.dropped;
-  const floor = from < to && offset > from ? Math.min(offset, to) : 0;
+  const hasGap = from < to;
+  const isAtEdge = offset >= output.size || (hasGap && offset >= from && offset < to);
+  if (!isAtEdge && !output.read(offset, offset + 1).some(isContinuation)) return offset;
+  const floor = hasGap && offset > from ? Math.min(offset, to) : 0;
   const before = output.read(Math.max(floor, offset - 3), offset);
-  const index = before.findLastIndex((byte) => (byte & 0xc0) !== 0x80);
+  const index = before.findLastIndex((byte) => !isContinuation(byte));
   const lead = before[index] ?? 0;
   const length = lead > 0xf4 ? 1 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc2 ? 2 : 1;
   const present = before.length - index;
-  return index >= 0 && present < length ? offset - present : offset;
+  return present < length ? offset - present : offset;
+}
+
+/** The dropped range, widened to whole characters. */
+function gapIn(output: Output): { from: number; to: number } | undefined {
+  const { from, to } = output.dropped;
+  if (from >= to) return undefined;
+  const after = output.read(to, Math.min(output.size, to + 4));
+  const stray = after.findIndex((byte) => !isContinuation(byte));
+  return { from: characterStart(output, from), to: to + Math.max(0, stray) };
 }
 
 /** As much of the range as fits in `chars` once it is a JSON string, from one end or the other. */
@@ -47,22 +61,21 @@ export function excerpt(
   const { shape, parameter, isComplete } = options;
   const chars = Math.max(24, options.chars - MARK_CHARS);
   const end = isComplete ? output.size : characterStart(output, output.size);
-  const gap = output.dropped;
+  const gap = gapIn(output);
   let from = characterStart(output, Math.min(options.from, end));
   let prefix = '';
-  if (gap.from < gap.to && from >= characterStart(output, gap.from) && from < gap.to) {
+  if (gap && from >= gap.from && from < gap.to) {
     prefix = `[… ${gap.to - from} bytes were not kept: too much output …]\n`;
     from = gap.to;
   }
-  const gapAhead = gap.from < gap.to && from < gap.from;
-  const headEnd = gapAhead ? characterStart(output, gap.from) : end;
+  const gapAhead = gap && from < gap.from ? gap : undefined;
+  const headEnd = gapAhead?.from ?? end;
   const page = take(output, from, headEnd, chars, 'head');
-  if (page.end === end || shape === 'page') {
-    return { text: prefix + page.text, next: page.end, isCut: page.end < end };
-  }
+  const isCut = page.end < end;
+  if (!isCut || shape === 'page') return { text: prefix + page.text, next: page.end, isCut };
   const head = take(output, from, headEnd, Math.floor(chars / 3), 'head');
-  const tail = take(output, gapAhead ? gap.to : head.end, end, chars - jsonLength(head.text), 'tail');
-  const lost = gapAhead ? `, of which ${gap.to - gap.from} were not kept` : '';
+  const tail = take(output, gapAhead?.to ?? head.end, end, chars - jsonLength(head.text), 'tail');
+  const lost = gapAhead ? `, of which ${gapAhead.to - gapAhead.from} were not kept` : '';
   const mark = `\n[… ${tail.start - head.end} bytes cut${lost}: get_output ${parameter}=${head.end} …]\n`;
   return { text: prefix + head.text + mark + tail.text, next: head.end, isCut: true };
 }

@@ -9,7 +9,10 @@ import { startTagged, type Tag } from './tree.ts';
 /** node-pty learns that a program is missing only after it has forked, and then reports a plain exit 1. */
 async function checkRunnable({ file, cwd, env }: Launch): Promise<void> {
   if (!(await isFolder(cwd))) throw new Error('no folder');
-  if (file.includes('/')) return access(resolve(cwd, file), constants.X_OK);
+  if (file.includes('/')) {
+    if (await isFolder(resolve(cwd, file))) throw new Error('permission denied');
+    return access(resolve(cwd, file), constants.X_OK);
+  }
   const { default: which } = await import('which');
   const folders = (env.PATH ?? '/usr/bin:/bin').split(':').map((folder) => resolve(cwd, folder));
   await which(file, { path: folders.join(':') });

@@ -1,8 +1,10 @@
 import type { Output } from './child.ts';
 import type { Pattern } from './pattern.ts';
 
+/** The longest match that is sure to be found. */
 const OVERLAP_BYTES = 4096;
-const NEWLINE = 10;
+/** Keeps ^ and $ from matching where a slice merely begins or ends. */
+const EDGE = '_';
 
 /** Looks through one stream as it grows, a slice at a time. */
 export class Scanner {
@@ -26,12 +28,8 @@ export class Scanner {
     const limit = hasGap && from < dropped.from ? dropped.from : size;
     const reach = Math.max(from, this.#scanned) + this.#pattern.sliceBytes;
     const to = reach < settled ? Math.min(reach, limit) : limit;
-    const bytes = this.#output.read(from, to);
-    // Whole lines only, so that ^ and $ do not match at the edge of a slice. A long line is taken as it is.
-    const lineStart = from > start ? bytes.subarray(0, OVERLAP_BYTES / 2).indexOf(NEWLINE) + 1 : 0;
-    const lastBreak = bytes.lastIndexOf(NEWLINE);
-    const lineEnd = to < size && lastBreak > bytes.length - OVERLAP_BYTES / 2 ? lastBreak : bytes.length;
-    if (this.#pattern.test(bytes.toString('utf8', lineStart, lineEnd))) return 'found';
+    const text = this.#output.read(from, to).toString();
+    if (this.#pattern.test(`${from > start ? EDGE : ''}${text}${to < size ? EDGE : ''}`)) return 'found';
     this.#scanned = Math.min(to, settled);
     return to < size ? 'more' : 'caught up';
   }
