@@ -4,15 +4,7 @@ import { guessEncoding, layoutOf, SAMPLE_BYTES } from './encoding.ts';
 import { inTurn } from './locks.ts';
 import { withRegularFile } from './regular-file.ts';
 import { replaceFile } from './replace.ts';
-import { type Replacement, splice } from './splice.ts';
-
-const EDIT_BYTES = 64 * 1024 * 1024;
-
-function requireSmall(bytes: number): void {
-  if (bytes <= EDIT_BYTES) return;
-  const message = `An edit takes a file of at most 64 MiB, and this one has ${bytes} bytes.`;
-  throw new ActionError('too_large', { message, next: 'Use a command such as sed.' });
-}
+import { EDIT_BYTES, type Replacement, splice, tooLarge } from './splice.ts';
 
 export const editFile = (
   path: string,
@@ -22,7 +14,7 @@ export const editFile = (
 ) =>
   inTurn([path], () =>
     withRegularFile(path, async ({ stats, size, read }) => {
-      requireSmall(size);
+      if (size > EDIT_BYTES) throw tooLarge('The file is over 64 MiB');
       const before = await read(0, size);
       const layout = layoutOf(before.subarray(0, SAMPLE_BYTES), path, named);
       const body = before.subarray(layout.bomBytes);

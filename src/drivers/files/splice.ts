@@ -8,8 +8,15 @@ export interface Replacement {
   all: boolean;
 }
 
+export const EDIT_BYTES = 64 * 1024 * 1024;
 const MAX_REPLACEMENTS = 1_000_000;
 const BREAK = /\r\n?|\n/g;
+
+export const tooLarge = (what: string) =>
+  new ActionError('too_large', {
+    message: `${what}, which is the limit of an edit.`,
+    next: 'Use a command such as sed.',
+  });
 
 const withPlainBreaks = (text: string) => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
@@ -64,10 +71,7 @@ function sharedEnds(one: string, other: string): [head: number, tail: number] {
 function occurrences(text: string, sought: string, step: number): number[] {
   const found: number[] = [];
   for (let at = text.indexOf(sought); at >= 0; at = text.indexOf(sought, at + step)) {
-    if (found.push(at) > MAX_REPLACEMENTS) {
-      const message = 'old occurs more than 1,000,000 times, which is the limit.';
-      throw new ActionError('too_large', { message, next: 'Use a command such as sed.' });
-    }
+    if (found.push(at) > MAX_REPLACEMENTS) throw tooLarge('old occurs more than 1,000,000 times');
   }
   return found;
 }
@@ -121,6 +125,9 @@ export function splice(bytes: Buffer, encoding: string, replacement: Replacement
       details: { count: found.length },
     });
   }
+
+  const growth = found.length * (fresh.length - old.length) * units.width;
+  if (bytes.length + growth > EDIT_BYTES) throw tooLarge('The result would be over 64 MiB');
 
   // Context that old and new share stays as it is, with its own line endings.
   const [head, tail] = sharedEnds(old, fresh);

@@ -19,6 +19,12 @@ export interface TransferRequest extends Omit<CopyOptions, 'isMove'> {
 const conflict = (message: string, next = 'Choose another dst.') =>
   new ActionError('bad_destination', { message, next });
 
+const alreadyExists = (path: string) =>
+  new ActionError('already_exists', {
+    message: `Destination already exists: ${path}`,
+    next: 'Set overwrite=true to replace it, or choose another dst.',
+  });
+
 /** An existing folder, or a name that ends in a slash, receives the source under its own name. */
 async function destinationOf({ src, dst, paths }: TransferRequest, link: 'follow' | 'keep'): Promise<string> {
   const named = await stat(paths.resolve(dst, { link: 'keep' })).catch(ifMissing);
@@ -40,10 +46,7 @@ async function prepare(from: string, to: string, overwrite: boolean): Promise<St
     if ([source, pointedAt].some(({ dev, ino }) => dev === existing.dev && ino === existing.ino)) {
       throw conflict(`The source and the destination are the same file: ${to}`);
     }
-    if (!overwrite) {
-      const next = 'Set overwrite=true to replace it, or choose another dst.';
-      throw new ActionError('already_exists', { message: `Destination already exists: ${to}`, next });
-    }
+    if (!overwrite) throw alreadyExists(to);
     requireReplaceable(source, existing, to);
   }
   await mkdir(dirname(to), { recursive: true });
@@ -60,8 +63,12 @@ function requireReplaceable(source: Stats, existing: Stats, to: string): void {
   if (!existing.isDirectory() && !existing.isSymbolicLink()) requireRegular(existing, to);
 }
 
-const copyWhole = (copy: TreeCopy, from: string, to: string) =>
-  staged(to, (draft) => copy.copy(Buffer.from(from), Buffer.from(draft)));
+/** A copy takes time, in which another program may take the name. */
+const copyWhole = (copy: TreeCopy, from: string, to: string, mayReplace: boolean) =>
+  staged(to, async (draft) => {
+    await copy.copy(from, draft);
+    if (!mayReplace && (await lstat(to).catch(ifMissing))) throw alreadyExists(to);
+  });
 
 /** A folder merges into one that is there, a file at a time. Anything else appears whole or not at all. */
 async function copyOver(copy: TreeCopy, from: string, to: string, onPlaced: () => void): Promise<void> {
@@ -73,7 +80,7 @@ async function copyOver(copy: TreeCopy, from: string, to: string, onPlaced: () =
     return;
   }
   if (existing?.isFile()) await access(to, constants.W_OK);
-  await copyWhole(copy, from, to);
+  await copyWhole(copy, from, to, existing !== undefined);
   onPlaced();
 }
 
@@ -125,7 +132,7 @@ export async function movePath(request: TransferRequest) {
       if (errnoOf(error) !== 'EXDEV') throw error;
       await access(dirname(src), constants.W_OK);
       const copy = new TreeCopy({ ...request, isMove: true }, source.isFile() ? source.size : undefined);
-      await copyWhole(copy, src, dst);
+      await copyWhole(copy, src, dst, request.overwrite);
       await removeOriginals(copy, dst);
     });
     return { src, dst };

@@ -29,6 +29,7 @@ export class TreeCopy {
   readonly skipped: string[] = [];
   /** What a move has copied, contents before their folder. */
   readonly originals: { path: Buffer; stats: Stats }[] = [];
+  readonly #folders: { path: Buffer; stats: Stats }[] = [];
   readonly #options: CopyOptions;
   readonly #totalBytes: number | undefined;
   #reportedAt = performance.now();
@@ -50,27 +51,41 @@ export class TreeCopy {
     return false;
   }
 
-  async copy(from: Buffer, to: Buffer): Promise<void> {
-    const { isMove, signal } = this.#options;
-    signal.throwIfAborted();
+  async copy(from: string, to: string): Promise<void> {
+    await this.#copyEntry(Buffer.from(from), Buffer.from(to));
+    // Last of all, since a read-only folder could not be cleared away after a failure.
+    for (const { path, stats } of this.#folders.splice(0)) await this.#setAttributes(path, stats);
+  }
+
+  async #copyEntry(from: Buffer, to: Buffer): Promise<void> {
+    this.#options.signal.throwIfAborted();
     const stats = await fs.lstat(from);
     if (!this.admits(from.toString(), stats)) return;
-    if (stats.isDirectory()) await this.#copyFolder(from, to);
-    else if (stats.isSymbolicLink()) await fs.symlink(await fs.readlink(from, 'buffer'), to);
-    else await this.#copyFile(from, to, stats.size);
-    if (!stats.isDirectory()) this.files++;
-    const hasOwner = isMove && (await fs.lchown(to, stats.uid, stats.gid).then(() => true, ifUnsupported));
+    if (stats.isDirectory()) {
+      await this.#copyFolder(from, to);
+      this.#folders.push({ path: to, stats });
+    } else {
+      if (stats.isSymbolicLink()) await fs.symlink(await fs.readlink(from, 'buffer'), to);
+      else await this.#copyFile(from, to, stats.size);
+      await this.#setAttributes(to, stats);
+      this.files++;
+    }
+    if (this.#options.isMove) this.originals.push({ path: from, stats });
+  }
+
+  async #setAttributes(path: Buffer, stats: Stats): Promise<void> {
+    const hasOwner =
+      this.#options.isMove && (await fs.lchown(path, stats.uid, stats.gid).then(() => true, ifUnsupported));
     // Setuid goes only with the owner that it was meant for.
-    if (!stats.isSymbolicLink())
-      await fs.chmod(to, stats.mode & (hasOwner ? 0o7777 : 0o1777)).catch(ifUnsupported);
-    await fs.lutimes(to, stats.atimeMs / 1000, stats.mtimeMs / 1000).catch(ifUnsupported);
-    if (isMove) this.originals.push({ path: from, stats });
+    const mode = stats.mode & (hasOwner ? 0o7777 : 0o1777);
+    if (!stats.isSymbolicLink()) await fs.chmod(path, mode).catch(ifUnsupported);
+    await fs.lutimes(path, stats.atimeMs / 1000, stats.mtimeMs / 1000).catch(ifUnsupported);
   }
 
   async #copyFolder(from: Buffer, to: Buffer): Promise<void> {
     await fs.mkdir(to, 0o700);
     const entries = await fs.readdir(from, { withFileTypes: true, encoding: 'buffer' });
-    const copyEntry = ({ name }: { name: Buffer }) => this.copy(inside(from, name), inside(to, name));
+    const copyEntry = ({ name }: { name: Buffer }) => this.#copyEntry(inside(from, name), inside(to, name));
     const files = entries.filter((entry) => !entry.isDirectory());
     const copyFiles = async () => {
       for (let entry = files.pop(); entry; entry = files.pop()) await copyEntry(entry);

@@ -5,7 +5,7 @@ import { createContext, Script } from 'node:vm';
 import picomatch from 'picomatch';
 import type { PathGuard } from '../../core/context.ts';
 import { ActionError, errnoOf } from '../../core/errors.ts';
-import { ifMissing, notFound } from './errors.ts';
+import { notFound } from './errors.ts';
 
 const FOLDERS_AT_ONCE = 32;
 const MATCH_MS = 1000;
@@ -43,6 +43,10 @@ function withinTime<T>(job: () => T): T {
 
 /** As in Python's pathlib: a recursive pattern matches at any depth, and any other as deep as it is written. */
 function globOf(pattern: string, recursive: boolean) {
+  if (/^\/|(^|\/)\.\.(\/|$)/.test(pattern)) {
+    const message = 'A pattern is matched below path, so it cannot begin with / or hold "..".';
+    throw new ActionError('invalid_pattern', { message, next: 'Give the folder as path.' });
+  }
   const depth = recursive || pattern.includes('**') ? Number.POSITIVE_INFINITY : pattern.split('/').length;
   if (pattern === '*') return { depth, select: (entries: Entry[]) => entries };
   const glob = (recursive ? '**/' : '') + pattern.replace(/^\.\//, '').replace(/(?<!\\)[()|]/g, '\\$&');
@@ -61,13 +65,10 @@ export async function walk(root: string, { pattern, recursive, enough, paths, si
   const prefix = withSeparator(root);
   const unreadable: string[] = [];
   const read = (folder: string) =>
-    readdir(prefix + folder, { withFileTypes: true }).catch(async (error) => {
-      if (folder === '') {
-        if (errnoOf(error) === 'ENOENT') throw notFound(`Path not found: ${root}`);
-        throw error;
-      }
-      if (errnoOf(error) === 'EACCES' || errnoOf(error) === 'EPERM') unreadable.push(folder);
-      else ifMissing(error);
+    readdir(prefix + folder, { withFileTypes: true }).catch((error) => {
+      const isGone = errnoOf(error) === 'ENOENT';
+      if (folder === '') throw isGone ? notFound(`Path not found: ${root}`) : error;
+      if (!isGone) unreadable.push(folder);
       return [];
     });
 
