@@ -1,0 +1,61 @@
+// What passes between agents and the person who watches them.
+
+export type Verdict = 'allow' | 'ask' | 'deny';
+
+/** An action that runs only if the person allows it, exactly as it stands here. */
+export interface ActionRequest {
+  kind: 'action';
+  /** `group:action`. */
+  action: string;
+  args: Record<string, unknown>;
+  cwd: string;
+  /** What a program that it starts would inherit. */
+  env: Record<string, string>;
+}
+
+export interface MessageRequest {
+  /** A question wants text. A handoff wants the person to do something, such as sign in. */
+  kind: 'question' | 'handoff';
+  message: string;
+}
+
+/** Something that waits for the person. Times are epoch milliseconds. */
+export type Waiting = (ActionRequest | MessageRequest) & {
+  id: string;
+  /** The credential's name. */
+  name: string;
+  agent: string;
+  machine: string;
+  at: number;
+  expires_at: number;
+};
+
+export interface Answer {
+  /** Allow, answer or done; otherwise deny or decline. */
+  yes: boolean;
+  /** A question's answer, or a note to the agent. */
+  text?: string;
+  /** Also allow this credential the action, or its whole group, from now on: for `minutes`, or for good. */
+  always?: { scope: 'action' | 'group'; minutes?: number };
+}
+
+/** What the person chose to allow without being asked again. */
+export interface StandingRule {
+  id: number;
+  /** The credential's name. */
+  name: string;
+  machine: string;
+  /** `group` or `group:action`. */
+  rule: string;
+  expires_at: number | null;
+}
+
+export interface ChatMessage {
+  id: number;
+  at: number;
+  /** `step` is a tool call of the assistant's, and `notice` is handspan's own word, such as a cap reached. */
+  from: 'person' | 'assistant' | 'step' | 'notice';
+  text: string;
+  /** Of a message for a connected agent: the name of the one that got it, or null while it waits. */
+  delivered_to?: string | null;
+}

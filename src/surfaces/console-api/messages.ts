@@ -1,0 +1,171 @@
+// What the console's page and the host say to each other on `/console/socket`, as JSON. The page imports
+// these types and nothing else of the host's. Times are epoch milliseconds unless they are strings.
+import type { Effect, Finding } from '../../core/action.ts';
+import type { Answer, ChatMessage, StandingRule, Verdict, Waiting } from '../../core/person.ts';
+
+export type { Answer, ChatMessage, StandingRule, Verdict, Waiting };
+
+export interface Agent {
+  agent: string;
+  /** The credential's name: `owner`, or a token's. */
+  name: string;
+  via: string;
+  last_seen: number;
+}
+
+/** Sent whole on connecting, and again whenever any of it changes. */
+export interface ConsoleState {
+  machine: string;
+  version: string;
+  /** The Stop button has been pressed. */
+  paused: boolean;
+  /** When the person took over, while they have the browser and the desktop. */
+  takeover_since: number | null;
+  waiting: Waiting[];
+  /** The MCP clients that are connected, most recently active first. */
+  agents: Agent[];
+  /** Whether a frame is kept for each action. */
+  recording: boolean;
+  /** How to connect an agent: the command for stdio, and the address for HTTP if a gateway listens. */
+  connect: { command: string[]; mcp_url: string | null };
+}
+
+export interface ChatState {
+  messages: ChatMessage[];
+  /** Null while no model is configured. */
+  assistant: { model: string; running: boolean; spent_usd: number; max_usd: number } | null;
+}
+
+/** An entry of the audit log. */
+export interface CallEntry {
+  id: number;
+  at: string;
+  credential: string;
+  name: string;
+  agent: string;
+  via: string;
+  machine: string;
+  action: string;
+  detail: Record<string, unknown>;
+  /** `ok` or an error's code. Null while the call runs, and for good if the host died under it. */
+  outcome: string | null;
+  duration_ms: number | null;
+}
+
+/** Something that a page did. These are kept in memory only. */
+export interface PageEvent {
+  id: number;
+  at: number;
+  kind: 'navigation' | 'error';
+  tab: string;
+  text: string;
+}
+
+export interface ProcessEntry {
+  credential: string;
+  name: string;
+  process_id: string;
+  command: string;
+  running: boolean;
+  exit_code: number | null;
+}
+
+export interface TokenEntry {
+  name: string;
+  allow: readonly string[];
+  deny: readonly string[];
+  machines: readonly string[] | null;
+  user: string | null;
+  created: string;
+  expires: string | null;
+  expired: boolean;
+}
+
+export interface SignIn {
+  id: string;
+  /** The browser's user agent. */
+  device: string;
+  created_at: number;
+  expires_at: number;
+}
+
+export interface PolicyView {
+  groups: {
+    name: string;
+    title: string;
+    actions: { name: string; description: string; effect: Effect; verdict: Verdict }[];
+  }[];
+  standing: StandingRule[];
+}
+
+export interface Profile {
+  name: string;
+  user: string | null;
+  folder: string;
+  open: boolean;
+}
+
+type Nothing = Record<string, never>;
+
+export interface ConsoleMethods {
+  answer(params: Answer & { id: string }): void;
+  setPaused(params: { paused: boolean }): void;
+  takeOver(params: Nothing): void;
+  /** Also tells every agent that handed off that the person is done. */
+  handBack(params: Nothing): void;
+
+  /** Newest first. `text` searches names, actions, outcomes and details; `before` is an id, for the next page. */
+  history(params: {
+    text?: string;
+    name?: string;
+    group?: string;
+    failed?: boolean;
+    before?: number;
+    limit?: number;
+  }): CallEntry[];
+  pageEvents(params: Nothing): PageEvent[];
+  /** The calls that have a picture at `console/frames/ID`, oldest first. */
+  frames(params: Nothing): CallEntry[];
+  setRecording(params: { on: boolean }): void;
+  processes(params: Nothing): ProcessEntry[];
+  /** The end of its output so far. */
+  processOutput(params: { credential: string; process_id: string }): {
+    stdout: string;
+    stderr: string;
+    running: boolean;
+  };
+
+  /** `to` is `assistant` or a connected agent. Without it, the agent that was last active gets the message. */
+  sendChat(params: { text: string; to?: string }): void;
+  stopAssistant(params: Nothing): void;
+  clearChat(params: Nothing): void;
+
+  tokens(params: Nothing): TokenEntry[];
+  /** `expires` is such as `30d`. The token is never shown again. */
+  createToken(params: { name: string; allow?: string[]; deny?: string[]; user?: string; expires?: string }): {
+    token: string;
+  };
+  revokeToken(params: { name: string }): void;
+  policy(params: Nothing): PolicyView;
+  /** `rule` is `*`, `changes` (every action that is not a read), `group` or `group:action`. */
+  setPolicy(params: { rule: string; verdict: Verdict }): PolicyView;
+  forgetRule(params: { id: number }): PolicyView;
+  profiles(params: Nothing): Profile[];
+  signIns(params: Nothing): (SignIn & { current: boolean })[];
+  /** Revoking the current one signs this page out. */
+  revokeSignIn(params: { id: string }): void;
+  doctor(params: Nothing): (Finding & { area: string })[];
+}
+
+export type ClientMessage = { id: number; method: keyof ConsoleMethods; params: unknown };
+
+export type ServerMessage =
+  | { type: 'state'; state: ConsoleState }
+  | { type: 'chat'; chat: ChatState }
+  /** Calls that have begun or ended, in batches. An entry replaces the one with its id. */
+  | { type: 'calls'; calls: CallEntry[] }
+  | { type: 'page'; event: PageEvent }
+  | { type: 'reply'; id: number; result?: unknown; error?: { code: string; message: string; next?: string } };
+
+/** The socket closes with this code when its sign-in has been revoked or has expired. */
+export type SignedOutCode = 4401;
