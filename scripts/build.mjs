@@ -1,5 +1,5 @@
 // Builds dist/ as one flat folder, so any module finds a worker or page script beside itself.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -42,6 +42,15 @@ const results = await Promise.all([
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   }),
   build({ ...shared, entryPoints: endingIn('.page.ts'), format: 'iife', target: 'es2022', minify: true }),
+  build({
+    ...shared,
+    entryPoints: ['console/app.tsx'],
+    outdir: 'dist/console',
+    format: 'esm',
+    target: 'es2022',
+    minify: true,
+  }),
 ]);
+copyFileSync(join(root, 'console/index.html'), join(root, 'dist/console/index.html'));
 writeFileSync(join(root, 'dist/THIRD-PARTY-LICENSES.txt'), licencesOf(results).join(`\n${'-'.repeat(80)}\n`));
 chmodSync(join(root, 'dist/main.js'), 0o755);
