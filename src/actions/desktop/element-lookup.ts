@@ -1,5 +1,8 @@
+import type { Action } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import type { UiElement, WindowInfo } from '../../drivers/desktop/driver.ts';
+import { until } from '../../drivers/desktop/until.ts';
+import { missingParams } from './parameters.ts';
 import type { Seat } from './seat.ts';
 import { findWindow, includesText, oneLine } from './window-lookup.ts';
 
@@ -41,6 +44,8 @@ const CONTROL_TYPES: Record<string, string> = {
 /** Roles that yield to a control of the same name, as a label does to its field. */
 const PASSIVE_ROLES = new Set(['text', 'generic', 'img', 'heading', 'paragraph']);
 const NAMES_OFFERED = 10;
+/** How long an application gets to show or enable an element, as when a script clicks a menu and then its item. */
+export const CATCH_UP_MS = 1000;
 
 export const controlTypeOf = ({ role }: UiElement): string =>
   CONTROL_TYPES[role] ?? role.charAt(0).toUpperCase() + role.slice(1);
@@ -93,18 +98,17 @@ async function byRef(seat: Seat, ref: string): Promise<Target> {
   });
 }
 
-export async function findElement(seat: Seat, query: ElementQuery): Promise<Target> {
+export async function findElement(seat: Seat, action: Action, query: ElementQuery): Promise<Target> {
   if (query.ref) return byRef(seat, query.ref);
   const name = query.element_name;
-  if (!name) {
-    throw new ActionError('invalid_arguments', {
-      message: 'This action requires params: element_name',
-      next: 'Give ref, or element_name with window_title.',
-    });
-  }
+  if (!name) throw missingParams(action, 'element_name (or ref)');
   const window = await findWindow(seat, { title: query.window_title, window_id: query.window_id });
-  const elements = flatten(await seat.driver.elements.tree(window, seat.context.signal));
-  const element = pickElement(elements, query);
+  let elements: UiElement[] = [];
+  const search = async () => {
+    elements = flatten(await seat.driver.elements.tree(window, seat.context.signal));
+    return pickElement(elements, query);
+  };
+  const element = await until(search, CATCH_UP_MS, seat.context.signal);
   if (element) return { window, element };
   const similar = elements.filter((other) => includesText(other.name, name)).slice(0, NAMES_OFFERED);
   throw new ActionError('element_not_found', {

@@ -1,24 +1,37 @@
 import { z } from 'zod';
-import { defineAction } from '../../core/action.ts';
+import { type Action, defineAction } from '../../core/action.ts';
 import { text, untrusted } from '../../core/content.ts';
 import { ActionError } from '../../core/errors.ts';
 import type { UiElement, WindowInfo } from '../../drivers/desktop/driver.ts';
 import { centre, overlap, type Point } from '../../drivers/desktop/geometry.ts';
 import { desktopLimits } from '../../drivers/desktop/limits.ts';
-import { findElement, type Target } from './element-lookup.ts';
+import { until } from '../../drivers/desktop/until.ts';
+import { CATCH_UP_MS, findElement, type Target } from './element-lookup.ts';
 import { expectChanges, renderOutcome, sendInput } from './input.ts';
 import { button, elementTarget, screenshot } from './parameters.ts';
-import { reach, withButton } from './pointing.ts';
+import { click, reach } from './pointing.ts';
 import { type Seat, takeSeat } from './seat.ts';
 import { bringToFront, oneLine } from './window-lookup.ts';
 
 const labelOf = ({ name, role }: UiElement) => oneLine(name) || role;
 
-function requireEnabled(element: UiElement): void {
-  if (!element.states.includes('disabled')) return;
+/** Dialogs enable their buttons a moment after the input that they were waiting for. */
+async function requireEnabled(seat: Seat, { window, element }: Target): Promise<void> {
+  const isEnabled = ({ states }: UiElement) => !states.includes('disabled');
+  const hasBecomeEnabled = async () => isEnabled(await seat.driver.elements.refresh(window, element));
+  if (isEnabled(element) || (await until(hasBecomeEnabled, CATCH_UP_MS, seat.context.signal))) return;
   throw new ActionError('element_disabled', {
     message: `${labelOf(element)} is disabled.`,
     next: 'Do first whatever enables it.',
+  });
+}
+
+/** A menu bar's own items work while a menu is open. */
+async function requireNoMenu({ driver }: Seat, element: UiElement): Promise<void> {
+  if (element.role.startsWith('menu') || !(await driver.windows.isMenuOpen())) return;
+  throw new ActionError('menu_open', {
+    message: `A menu or drop-down is open, and a click on ${labelOf(element)} would only close it.`,
+    next: 'Pick one of its items, or close it with press_key "esc".',
   });
 }
 
@@ -40,7 +53,7 @@ function holds(found: WindowInfo | undefined, { window, element }: Target): bool
   return element.inPopup && found?.popup === true && found.application === window.application;
 }
 
-export const clickElement = defineAction({
+export const clickElement: Action = defineAction({
   group: 'desktop',
   name: 'click_element',
   description: "Bring an element's window to the front and click the element with the pointer.",
@@ -53,22 +66,23 @@ export const clickElement = defineAction({
   effect: 'change',
   run: (input, context) =>
     sendInput(context, input, async (seat) => {
-      let target = await findElement(seat, input);
-      requireEnabled(target.element);
+      let target = await findElement(seat, clickElement, input);
+      await requireEnabled(seat, target);
       if (!target.element.inPopup) {
+        await requireNoMenu(seat, target.element);
         const window = await bringToFront(seat, target.window);
         target = { window, element: await seat.driver.elements.refresh(window, target.element) };
       }
       const at = await clickPoint(seat, target.element);
       await reach(seat, at, (found) => holds(found, target));
-      for (let click = 0; click < input.clicks; click++) await withButton(seat, input.button);
+      await click(seat, input.button, input.clicks);
       return { message: `Clicked element: ${labelOf(target.element)}`, at };
     }),
   render: renderOutcome,
   audit: (input) => input,
 });
 
-export const getElementText = defineAction({
+export const getElementText: Action = defineAction({
   group: 'desktop',
   name: 'get_element_text',
   description:
@@ -77,7 +91,7 @@ export const getElementText = defineAction({
   effect: 'read',
   async run(input, context) {
     const seat = await takeSeat(context);
-    const { element } = await findElement(seat, input);
+    const { element } = await findElement(seat, getElementText, input);
     if (element.states.includes('password'))
       return `(password, ${element.states.includes('filled') ? 'filled' : 'empty'})`;
     const own = await seat.driver.elements.text(element);
@@ -88,7 +102,7 @@ export const getElementText = defineAction({
   audit: (input) => input,
 });
 
-export const setElementText = defineAction({
+export const setElementText: Action = defineAction({
   group: 'desktop',
   name: 'set_element_text',
   description: "Replace a field's text or a slider's number, and read it back.",
@@ -100,8 +114,8 @@ export const setElementText = defineAction({
   effect: 'change',
   run: (input, context) =>
     sendInput(context, input, async (seat) => {
-      const { window, element } = await findElement(seat, input);
-      requireEnabled(element);
+      const { window, element } = await findElement(seat, setElementText, input);
+      await requireEnabled(seat, { window, element });
       if (element.states.includes('readonly')) {
         throw new ActionError('element_readonly', { message: `${labelOf(element)} is read-only.` });
       }

@@ -24,8 +24,9 @@ interface Listed {
   bounds?: number[];
 }
 
-/** Layout boxes, decoration, empty cells and a label that repeats its parent say nothing. */
-function isWorthListing({ role, name, value, states }: UiElement, parentName: string): boolean {
+/** What is out of sight, layout boxes, decoration, empty cells and a label that repeats its parent say nothing. */
+function isWorthListing({ role, name, value, states, bounds }: UiElement, parentName: string): boolean {
+  if (!bounds) return false;
   if (role === 'cell') return Boolean(states.includes('focused') || (value ?? name));
   if (role === 'paragraph') return Boolean(name || value || states.includes('focused'));
   return ['generic', 'text', 'img'].includes(role) ? name !== '' && name !== parentName : true;
@@ -47,7 +48,7 @@ function* outline(
 }
 
 function treeLine({ role, name, states, ref, bounds, value, depth }: Listed): string {
-  const marks = [...states, `ref=${ref}`, bounds ? `box=${bounds.join()}` : 'offscreen'].map(
+  const marks = [...states, `ref=${ref}`, ...(bounds ? [`box=${bounds.join()}`] : [])].map(
     (mark) => `[${mark}]`,
   );
   const head = [`${'  '.repeat(depth - 1)}- ${role}`, name && JSON.stringify(name), ...marks]

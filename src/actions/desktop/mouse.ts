@@ -1,12 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { defineAction } from '../../core/action.ts';
+import { type Action, defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { contains, type Point } from '../../drivers/desktop/geometry.ts';
 import { desktopLimits } from '../../drivers/desktop/limits.ts';
 import { renderOutcome, sendInput } from './input.ts';
-import { button, coordinate, modifiers, point, screenshot, seconds, space } from './parameters.ts';
-import { aim, glide, requireNoHeldButton, withButton, withModifiers } from './pointing.ts';
+import {
+  button,
+  coordinate,
+  missingParams,
+  modifiers,
+  point,
+  screenshot,
+  seconds,
+  space,
+} from './parameters.ts';
+import { aim, click, glide, requireNoHeldButton, withButton, withModifiers } from './pointing.ts';
 import { mapOf, pointOnScreen, referenceView, takeSeat } from './seat.ts';
 
 /** Toolkits start a drag only after several moves, and need several more to find where it would drop. */
@@ -32,9 +41,7 @@ export const mouseClick = defineAction({
   run: (input, context) =>
     sendInput(context, input, async (seat) => {
       const at = await aim(seat, input);
-      await withModifiers(seat, input.modifiers, async () => {
-        for (let click = 0; click < input.clicks; click++) await withButton(seat, input.button);
-      });
+      await withModifiers(seat, input.modifiers, () => click(seat, input.button, input.clicks));
       return { message: `Clicked at ${pair(input)} button=${input.button} clicks=${input.clicks}`, at };
     }),
   render: renderOutcome,
@@ -124,7 +131,7 @@ export const scroll = defineAction({
     sendInput(context, input, async (seat) => {
       const at = await aim(seat, input);
       await withModifiers(seat, input.modifiers, async () => {
-        for (let click = 0; click < input.clicks; click++) {
+        for (let turned = 0; turned < input.clicks; turned++) {
           context.signal.throwIfAborted();
           await seat.driver.pointer.scroll(input.direction);
         }
@@ -135,7 +142,7 @@ export const scroll = defineAction({
   audit: (input) => input,
 });
 
-export const mouseButton = defineAction({
+export const mouseButton: Action = defineAction({
   group: 'desktop',
   name: 'mouse_button',
   description: `Press or release a button, or hold it for a time. One left down is released after ${desktopLimits.holdSeconds} s, when an input fails, or when the agent leaves.`,
@@ -156,9 +163,8 @@ export const mouseButton = defineAction({
   run: (input, context) =>
     sendInput(context, input, async (seat) => {
       const { x, y, state } = input;
-      if ((x === undefined) !== (y === undefined)) {
-        throw new ActionError('invalid_arguments', { message: 'Give both x and y, or neither.' });
-      }
+      if ((x === undefined) !== (y === undefined))
+        throw missingParams(mouseButton, 'both x and y, or neither');
       const given = x === undefined || y === undefined ? undefined : { x, y };
       if (state === 'up') {
         const held = seat.desktop.heldButton;

@@ -1,5 +1,15 @@
 import { z } from 'zod';
+import type { Action } from '../../core/action.ts';
+import { ActionError } from '../../core/errors.ts';
+import { signatureOf } from '../../core/parameters.ts';
 import { desktopLimits } from '../../drivers/desktop/limits.ts';
+
+/** For parameters of which only one of several is needed. Worded as `invoke` words a missing one. */
+export const missingParams = (action: Action, names: string): ActionError =>
+  new ActionError('invalid_params', {
+    message: `action '${action.name}' requires params: ${names}`,
+    details: { signature: signatureOf(action) },
+  });
 
 export const coordinate = (what: string) => z.number().describe(what);
 
@@ -25,7 +35,10 @@ export const region = z
 
 export const button = z.enum(['left', 'middle', 'right']).default('left').describe('Which mouse button');
 
-export const modifiers = z.string().optional().describe('Keys to hold meanwhile, such as "ctrl+shift"');
+export const modifiers = z
+  .union([z.string(), z.array(z.string())])
+  .optional()
+  .describe('Keys to hold meanwhile, such as "ctrl+shift"');
 
 export const seconds = (what: string) => z.number().min(0).max(desktopLimits.holdSeconds).describe(what);
 

@@ -13,6 +13,8 @@ const CORRECT_MS = 200;
 /** Long enough for a tooltip to get out of the way. */
 const UNCOVER_MS = 300;
 const FRAME_MS = 16;
+/** Chromium takes two presses in the same millisecond for one, and sees no double click. */
+const CLICK_GAP_MS = 10;
 
 /** Moves the pointer, reads it back and corrects it. Fails if it will not stay there. */
 export async function moveVerified(seat: Seat, point: Point): Promise<void> {
@@ -104,13 +106,20 @@ export async function withButton(
   }
 }
 
+export async function click(seat: Seat, button: Button, count: number): Promise<void> {
+  for (let done = 0; done < count; done++) {
+    if (done > 0) await sleep(CLICK_GAP_MS);
+    await withButton(seat, button);
+  }
+}
+
 export function withModifiers(
   { driver }: Seat,
-  modifiers: string | undefined,
+  modifiers: string | string[] | undefined,
   meanwhile: () => Promise<void>,
 ): Promise<void> {
-  if (!modifiers) return meanwhile();
-  return driver.keyboard.hold(parseKeys(modifiers), async () => {
+  if (!modifiers?.length) return meanwhile();
+  return driver.keyboard.hold([modifiers].flat().flatMap(parseKeys), async () => {
     await meanwhile();
     // A click that the window manager holds back would arrive after the keys have gone up.
     await driver.inputHandled();

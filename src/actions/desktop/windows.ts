@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { defineAction } from '../../core/action.ts';
+import { type Action, defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import type { WindowInfo } from '../../drivers/desktop/driver.ts';
 import { centre, overlap, type Rect, sameRect } from '../../drivers/desktop/geometry.ts';
 import { expectChanges, renderOutcome, sendInput } from './input.ts';
-import { coordinate, screenshot, space, windowId, windowTitle } from './parameters.ts';
+import { coordinate, missingParams, screenshot, space, windowId, windowTitle } from './parameters.ts';
 import { mapOf, type Seat, takeSeat } from './seat.ts';
 import {
   awaitWindow,
@@ -42,7 +42,7 @@ export const findWindows = defineAction({
   audit: (input) => input,
 });
 
-export const focusWindow = defineAction({
+export const focusWindow: Action = defineAction({
   group: 'desktop',
   name: 'focus_window',
   description: 'Bring a window to the front and give it the keyboard.',
@@ -50,12 +50,7 @@ export const focusWindow = defineAction({
   effect: 'change',
   run: (input, context) =>
     sendInput(context, input, async (seat) => {
-      if ((input.title ?? input.window_id) === undefined) {
-        throw new ActionError('invalid_arguments', {
-          message: "action 'focus_window' requires params: title",
-          next: 'Call focus_window(title) or focus_window(window_id).',
-        });
-      }
+      if ((input.title ?? input.window_id) === undefined) throw missingParams(focusWindow, 'title');
       const window = await bringToFront(seat, await findWindow(seat, input));
       expectChanges(seat, window);
       return { message: `Focused window: ${oneLine(window.title)}`, at: centre(window.bounds) };

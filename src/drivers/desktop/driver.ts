@@ -97,6 +97,8 @@ export interface Windows {
   at(point: Point): Promise<WindowInfo | undefined>;
   /** What is on screen, frontmost first. */
   layers(): Promise<Layer[]>;
+  /** Whether a menu or drop-down is open. A click anywhere else would only close it. */
+  isMenuOpen(): Promise<boolean>;
   /** These three are requests, which the window manager may bend or refuse: the caller checks. */
   focus(window: WindowInfo): Promise<void>;
   setState(window: WindowInfo, state: WindowState): Promise<void>;

@@ -7,13 +7,20 @@ const MANY_CELLS = 500;
 /** Pixels to skip where there is no cell: a header, a grid line or an indent. */
 const GAP = 8;
 
+export interface Child {
+  object: Address;
+  cellIndex?: number;
+}
+
+export const asChildren = (objects: Address[]): Child[] => objects.map((object) => ({ object }));
+
 export const childrenOf = async (bus: Bus, object: Address): Promise<Address[]> =>
   (await bus.call<Address[]>(object, 'Accessible', 'GetChildren').catch(ignoreRefusal)) ?? [];
 
 /** The children of a table or list that makes them on demand: of a large one, only those in view. */
-export async function cellsOf(bus: Bus, table: Address, kind: number): Promise<Address[]> {
+export async function cellsOf(bus: Bus, table: Address, kind: number): Promise<Child[]> {
   const count = (await bus.get<number>(table, 'Accessible', 'ChildCount').catch(ignoreRefusal)) ?? 0;
-  if (count >= 0 && count <= MANY_CELLS) return childrenOf(bus, table);
+  if (count >= 0 && count <= MANY_CELLS) return asChildren(await childrenOf(bus, table));
   const area = await extentsOf(bus, table, kind);
   if (!area) return [];
 
@@ -42,6 +49,12 @@ export async function cellsOf(bus: Bus, table: Address, kind: number): Promise<A
     if (extents) tops.push(y);
     y = Math.max(y + GAP, extents ? extents.y + extents.height + 1 : 0);
   }
-  const cells = (await Promise.all(tops.map(rowAt))).flat();
-  return [...new Map(cells.map((cell) => [cell[1], cell])).values()];
+  const cells = await Promise.all(
+    (await Promise.all(tops.map(rowAt))).flat().map(async (object) => ({
+      object,
+      cellIndex: await bus.call<number>(object, 'Accessible', 'GetIndexInParent').catch(ignoreRefusal),
+    })),
+  );
+  // A merged cell is met once in each of its rows.
+  return [...new Map(cells.map((cell) => [cell.cellIndex ?? cell, cell])).values()];
 }

@@ -2,9 +2,10 @@ import { ActionError } from '../../../core/errors.ts';
 import type { Elements, UiElement, WindowInfo } from '../driver.ts';
 import { until } from '../until.ts';
 import { Access, type BusSources } from './access.ts';
-import { ignoreRefusal } from './bus.ts';
-import { childrenOf } from './children.ts';
-import { numberOf, type Origin, origins, Reader, textOf } from './reader.ts';
+import { type Address, type Bus, ignoreRefusal } from './bus.ts';
+import { asChildren, childrenOf } from './children.ts';
+import type { Origin } from './locator.ts';
+import { numberOf, origins, Reader, textOf } from './reader.ts';
 import { has } from './roles.ts';
 import { findTopLevel } from './top-level.ts';
 
@@ -22,6 +23,16 @@ function originOf(element: UiElement): Origin {
   const origin = origins.get(element);
   if (!origin) throw stale();
   return origin;
+}
+
+/** A spreadsheet drops a cell's object within seconds. */
+async function renew(bus: Bus, origin: Origin): Promise<Origin> {
+  const { parent, cellIndex } = origin;
+  if (!parent || cellIndex === undefined) return origin;
+  const object = await bus
+    .call<Address>(parent, 'Accessible', 'GetChildAtIndex', 'i', cellIndex)
+    .catch(ignoreRefusal);
+  return object ? { ...origin, object } : origin;
 }
 
 /** Elements through AT-SPI, which serves any Linux desktop. */
@@ -57,22 +68,30 @@ export function openElements(sources: BusSources): Elements & { close(): Promise
 
     async tree(window, signal) {
       const { bus, topLevel, reader } = await read(window, signal);
-      const own = await reader.trees(await childrenOf(bus, topLevel.object), { panes: [], inPopup: false });
+      const own = await reader.trees(asChildren(await childrenOf(bus, topLevel.object)), {
+        panes: [],
+        inPopup: false,
+      });
       return [
         ...own,
-        ...(await reader.trees(window.active ? topLevel.popups : [], { panes: [], inPopup: true })),
+        ...(await reader.trees(window.active ? asChildren(topLevel.popups) : [], {
+          panes: [],
+          inPopup: true,
+        })),
       ];
     },
 
     async refresh(window, element) {
-      const origin = originOf(element);
-      const { reader } = await read(window);
+      const { bus, reader } = await read(window);
+      const origin = await renew(bus, originOf(element));
       const [state, role] = await Promise.all([
         reader.stateOf(origin.object),
         reader.roleNumberOf(origin.object),
       ]);
       if (!state || !role || has(state, 'defunct')) throw stale();
-      return reader.element(origin, state, role);
+      const now = await reader.element(origin, state, role);
+      if (now.id !== element.id) throw stale();
+      return now;
     },
 
     async setText(element, wanted) {
@@ -83,17 +102,17 @@ export function openElements(sources: BusSources): Elements & { close(): Promise
         await bus.set(object, 'Value', 'CurrentValue', 'd', number).catch(ignoreRefusal);
         return until(async () => Number(await numberOf(bus, object)) === number, READ_BACK_MS);
       }
-      if (
-        !(await bus
-          .call<boolean>(object, 'EditableText', 'SetTextContents', 's', wanted)
-          .catch(ignoreRefusal))
-      )
-        return false;
-      if (!element.states.includes('password'))
-        return until(async () => (await text(element)) === wanted, READ_BACK_MS);
-      // GTK counts code points, and Qt UTF-16 units.
-      const length = await bus.get<number>(object, 'Text', 'CharacterCount').catch(ignoreRefusal);
-      return length === wanted.length || length === [...wanted].length;
+      const taken = await bus
+        .call<boolean>(object, 'EditableText', 'SetTextContents', 's', wanted)
+        .catch(ignoreRefusal);
+      if (!taken) return false;
+      const length = (await bus.get<number>(object, 'Text', 'CharacterCount').catch(ignoreRefusal)) ?? 0;
+      // So that text typed next is added to this.
+      await bus.call(object, 'Text', 'SetCaretOffset', 'i', length).catch(ignoreRefusal);
+      // A password is checked by its length, which GTK counts in code points and Qt in UTF-16 units.
+      if (element.states.includes('password'))
+        return length === wanted.length || length === [...wanted].length;
+      return until(async () => (await text(element)) === wanted, READ_BACK_MS);
     },
   };
 }

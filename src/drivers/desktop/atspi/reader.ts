@@ -1,11 +1,11 @@
 import { ActionError } from '../../../core/errors.ts';
 import type { UiElement, WindowInfo } from '../driver.ts';
-import { overlap, type Rect } from '../geometry.ts';
 import { desktopLimits } from '../limits.ts';
 import { type Address, type Bus, ignoreRefusal } from './bus.ts';
-import { cellsOf, childrenOf } from './children.ts';
-import { extentsOf, type Placement } from './placement.ts';
-import { has, ROLE, roleOf, SKIPPED_ROLES, type StateSet, stateWords } from './roles.ts';
+import { asChildren, type Child, cellsOf, childrenOf } from './children.ts';
+import { Locator, type Origin, type Place } from './locator.ts';
+import type { Placement } from './placement.ts';
+import { CLIPPING_ROLES, has, ROLE, roleOf, SKIPPED_ROLES, type StateSet, stateWords } from './roles.ts';
 
 const LABELLED_BY = 2;
 const VALUE_CHARS = 200;
@@ -20,14 +20,6 @@ const LABELLED_ROLES = new Set([
   'checkbox',
   'switch',
 ]);
-
-/** Where an element sits. */
-export interface Origin {
-  object: Address;
-  /** The scrolling panes around it, which may hide part of it. */
-  panes: readonly Address[];
-  inPopup: boolean;
-}
 
 export const origins = new WeakMap<UiElement, Origin>();
 
@@ -51,14 +43,16 @@ export const numberOf = async (bus: Bus, object: Address): Promise<string | unde
 /** Reads one window's elements, once. Calls go out side by side, and what is not showing is left unread. */
 export class Reader {
   private readonly seen = new Set<string>();
-  private readonly paneBounds = new Map<Address, Promise<Rect | undefined>>();
+  private readonly locator: Locator;
 
   constructor(
     private readonly bus: Bus,
-    private readonly window: WindowInfo,
+    window: WindowInfo,
     private readonly placement: Placement,
     private readonly signal?: AbortSignal,
-  ) {}
+  ) {
+    this.locator = new Locator(bus, placement, window.content);
+  }
 
   stateOf(object: Address): Promise<StateSet | undefined> {
     return this.bus.call<StateSet>(object, 'Accessible', 'GetState').catch(ignoreRefusal);
@@ -68,8 +62,8 @@ export class Reader {
     return this.bus.call<number>(object, 'Accessible', 'GetRole').catch(ignoreRefusal);
   }
 
-  async trees(objects: readonly Address[], place: Omit<Origin, 'object'>): Promise<UiElement[]> {
-    const trees = await Promise.all(objects.map((object) => this.tree({ ...place, object })));
+  async trees(children: readonly Child[], place: Place): Promise<UiElement[]> {
+    const trees = await Promise.all(children.map((child) => this.tree({ ...place, ...child })));
     return trees.filter((tree) => tree !== undefined);
   }
 
@@ -85,25 +79,25 @@ export class Reader {
       this.roleNumberOf(object),
       has(state, 'managesDescendants')
         ? cellsOf(this.bus, object, this.placement.kind)
-        : childrenOf(this.bus, object),
+        : childrenOf(this.bus, object).then(asChildren),
     ]);
     if (role === undefined || SKIPPED_ROLES.has(role)) return undefined;
     const [element, below] = await Promise.all([
       this.element(origin, state, role),
-      this.trees(children, placeWithin(origin, role)),
+      this.placeWithin(origin, role).then((place) => this.trees(children, place)),
     ]);
     element.children = below;
     return element;
   }
 
   async element(origin: Origin, state: StateSet, roleNumber: number): Promise<UiElement> {
-    const { object, inPopup } = origin;
+    const { object, parent, cellIndex, inPopup } = origin;
     const role = roleOf(roleNumber);
     const isPassword = roleNumber === ROLE.password;
     const [name, automationId, bounds, value, passwordLength] = await Promise.all([
       this.nameOf(object, role),
       role === 'generic' ? '' : this.property(object, 'AccessibleId'),
-      has(state, 'showing') ? this.visibleBounds(origin) : undefined,
+      has(state, 'showing') ? this.locator.visibleBounds(origin) : undefined,
       isPassword ? undefined : this.valueOf(object, role),
       isPassword && this.bus.get<number>(object, 'Text', 'CharacterCount').catch(ignoreRefusal),
     ]);
@@ -112,17 +106,8 @@ export class Reader {
       ...(isPassword ? ['password'] : []),
       ...(passwordLength ? ['filled'] : []),
     ];
-    const element = {
-      id: object.join(),
-      role,
-      name,
-      automationId,
-      states,
-      value,
-      bounds,
-      inPopup,
-      children: [],
-    };
+    const id = cellIndex === undefined ? object.join() : `${parent} ${cellIndex} ${name}`;
+    const element = { id, role, name, automationId, states, value, bounds, inPopup, children: [] };
     origins.set(element, origin);
     return element;
   }
@@ -149,26 +134,13 @@ export class Reader {
     return NUMBER_ROLES.has(role) ? numberOf(this.bus, object) : undefined;
   }
 
-  private async boundsOf(object: Address): Promise<Rect | undefined> {
-    const extents = await extentsOf(this.bus, object, this.placement.kind);
-    return extents && this.placement.toScreen(extents);
+  /** The place of a container's children. */
+  private async placeWithin(origin: Origin, role: number): Promise<Place> {
+    const { object: parent, panes, inPopup, shift } = origin;
+    if (role === ROLE.menu || role === ROLE.popupMenu) return { parent, panes: [], inPopup: true };
+    if (role === ROLE.rootPane) return { parent, panes, inPopup, shift: await this.locator.shiftOf(origin) };
+    return { parent, panes: CLIPPING_ROLES.has(role) ? [...panes, origin] : panes, inPopup, shift };
   }
-
-  private async visibleBounds({ object, panes, inPopup }: Origin): Promise<Rect | undefined> {
-    for (const pane of panes) if (!this.paneBounds.has(pane)) this.paneBounds.set(pane, this.boundsOf(pane));
-    const [own, ...clips] = await Promise.all([
-      this.boundsOf(object),
-      ...panes.map((pane) => this.paneBounds.get(pane)),
-    ]);
-    if (!inPopup) clips.push(this.window.content);
-    return clips.reduce((visible, clip) => (visible && clip ? overlap(visible, clip) : visible), own);
-  }
-}
-
-function placeWithin({ object, panes, inPopup }: Origin, role: number): Omit<Origin, 'object'> {
-  if (role === ROLE.menu || role === ROLE.popupMenu) return { panes: [], inPopup: true };
-  if (role === ROLE.scrollPane || role === ROLE.viewport) return { panes: [...panes, object], inPopup };
-  return { panes, inPopup };
 }
 
 const tooMany = () =>

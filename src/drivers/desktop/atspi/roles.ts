@@ -48,7 +48,9 @@ const ROLES = new Map(
 
 export const roleOf = (number: number): string => ROLES.get(number) ?? 'generic';
 
-export const ROLE = { menu: 33, password: 40, popupMenu: 41, scrollPane: 49, viewport: 68, window: 69 };
+export const ROLE = { menu: 33, password: 40, popupMenu: 41, rootPane: 46, window: 69 };
+/** Menu bars, scroll panes and viewports: what lies outside them is not on screen. */
+export const CLIPPING_ROLES = new Set([34, 49, 68]);
 /** Scroll bars, separators and tooltips: nothing to read or act on. */
 export const SKIPPED_ROLES = new Set([48, 50, 64]);
 

@@ -16,11 +16,11 @@ export interface TopLevel {
   popups: Address[];
 }
 
-async function showingWindows(bus: Bus, application: Address) {
+async function windowsOf(bus: Bus, application: Address, { hidden }: WindowInfo) {
   const windows = await Promise.all(
     (await childrenOf(bus, application)).map(async (object) => {
       const state = await bus.call<StateSet>(object, 'Accessible', 'GetState').catch(ignoreRefusal);
-      if (!state || !has(state, 'showing')) return [];
+      if (!state || !(hidden || has(state, 'showing'))) return [];
       const [name, role, extents] = await Promise.all([
         bus.get<string>(object, 'Accessible', 'Name').catch(ignoreRefusal),
         bus.call<number>(object, 'Accessible', 'GetRole').catch(ignoreRefusal),
@@ -38,7 +38,9 @@ async function findWithin(
   window: WindowInfo,
   by: 'title' | 'title or place',
 ) {
-  const all = (await Promise.all(applications.map((application) => showingWindows(bus, application)))).flat();
+  const all = (
+    await Promise.all(applications.map((application) => windowsOf(bus, application, window)))
+  ).flat();
   const ranked = all.flatMap((candidate) => {
     const placement = placementOf(candidate.extents, window);
     const placed = candidate.extents && placement.toScreen(candidate.extents);

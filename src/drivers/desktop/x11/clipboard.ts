@@ -56,13 +56,17 @@ export function openClipboard(x: Connection): Clipboard {
 
   x.listen((event) => {
     if (event.name !== 'SelectionRequest') return;
-    const property = event.property || event.target;
-    const reply = {
-      ...event,
+    const { time, requestor, selection, target } = event;
+    const wanted = event.property || target;
+    const property = answer(event, wanted) ? wanted : 0;
+    client.SendEvent(requestor, 0, 0, {
       name: 'SelectionNotify',
-      property: answer(event, property) ? property : 0,
-    } as const;
-    client.SendEvent(event.requestor, 0, 0, reply);
+      time,
+      requestor,
+      selection,
+      target,
+      property,
+    });
   });
 
   /** Large texts come piece by piece: taking one asks for the next, and an empty one ends them. */

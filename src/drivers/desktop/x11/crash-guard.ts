@@ -2,13 +2,14 @@ import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import type { Environment } from '../../../core/caller.ts';
 import type { Connection } from './connection.ts';
+import type { KeyDefinition } from './keymap.ts';
 
 /** What must be put back if the host dies now. */
 export interface KeyboardLoan {
   lockedMods: number;
   lockedGroup: number;
-  /** Keycodes that had no meaning. */
-  spare: number[];
+  /** The keys that have been given other meanings, as they were. */
+  keys: KeyDefinition[];
 }
 
 export type NoteLoan = (loan?: KeyboardLoan) => void;

@@ -15,7 +15,7 @@ import {
   writeKeymap,
 } from './keymap.ts';
 import { keysymOfCharacter, keysymOfKey } from './keysyms.ts';
-import { chooseLayout, planStrokes, type Stroke, spareKeycodes } from './strokes.ts';
+import { chooseLayout, planChord, planText, type Stroke, spareKeycodes } from './strokes.ts';
 import { applicationOf, focusedWindow } from './window-info.ts';
 import { KEY_PRESS, KEY_RELEASE } from './xtest.ts';
 
@@ -46,30 +46,40 @@ export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: No
   }
 
   /** Arranges the keyboard so that it has these keysyms, hands `use` their strokes, and puts it back. */
-  async function withStrokes(keysyms: number[], use: (strokes: Stroke[]) => Promise<void>): Promise<void> {
+  async function withStrokes(
+    keysyms: number[],
+    plan: typeof planText,
+    use: (strokes: Stroke[]) => Promise<void>,
+  ): Promise<void> {
     const [keymap, found] = await Promise.all([readKeymap(x), readState()]);
     const locked = found.lockedMods & NUM_LOCK;
     const layout = chooseLayout(keymap, keysyms, found.lockedGroup, locked);
-    let remapped = false;
-    noteLoan({ lockedMods: found.lockedMods, lockedGroup: found.lockedGroup, spare: spareKeycodes(keymap) });
+    const borrowed = new Set<number>();
+    const { lockedMods, lockedGroup } = found;
+    noteLoan({ lockedMods, lockedGroup, keys: [] });
     await lockKeyboard(x, locked, layout.group);
     try {
-      for (const { lent, strokes } of planStrokes(keymap, layout, keysyms)) {
+      for (const { lent, strokes } of plan(keymap, layout, keysyms)) {
         if (lent.length > 0) {
-          remapped = true;
+          for (const { keycode } of lent) borrowed.add(keycode);
+          noteLoan({
+            lockedMods,
+            lockedGroup,
+            keys: keymap.keys.filter(({ keycode }) => borrowed.has(keycode)),
+          });
           await lend(keymap, lent);
         }
         await use(strokes);
       }
     } finally {
-      if (remapped) {
+      if (borrowed.size > 0) {
         await barrier(desktopLimits.answerMs);
         await writeKeymap(x, keymap, []);
       }
       // The keys themselves may have toggled a lock or switched the layout, and that must stand.
       const now = await readState();
-      const group = now.lockedGroup === layout.group ? found.lockedGroup : now.lockedGroup;
-      await lockKeyboard(x, found.lockedMods ^ locked ^ now.lockedMods, group);
+      const group = now.lockedGroup === layout.group ? lockedGroup : now.lockedGroup;
+      await lockKeyboard(x, lockedMods ^ locked ^ now.lockedMods, group);
       noteLoan();
       await x.sync();
     }
@@ -90,7 +100,7 @@ export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: No
           changed: true,
         });
 
-      await withStrokes(characters.map(keysymOfCharacter), async (strokes) => {
+      await withStrokes(characters.map(keysymOfCharacter), planText, async (strokes) => {
         for (let start = 0; start < strokes.length; start += burst) {
           if (sent > 0 && intervalMs > 0) await sleep(intervalMs, undefined, { signal });
           signal.throwIfAborted();
@@ -110,7 +120,7 @@ export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: No
     },
 
     hold: (keys, meanwhile) =>
-      withStrokes(keys.map(keysymOfKey), async (strokes) => {
+      withStrokes(keys.map(keysymOfKey), planChord, async (strokes) => {
         const keycodes = [...new Set(strokes.flat())];
         send(KEY_PRESS, keycodes);
         try {

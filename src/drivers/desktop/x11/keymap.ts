@@ -38,20 +38,12 @@ export interface Keymap {
   modifiers: Map<number, number>;
 }
 
-export const spareKeyWith = (keycode: number, plain: number, shifted: number): KeyDefinition => ({
+export const keyWith = (keycode: number, plain: number, shifted: number): KeyDefinition => ({
   keycode,
   types: [TWO_LEVEL, 0, 0, 0],
   groupInfo: 1,
   width: 2,
   keysyms: [plain, shifted],
-});
-
-export const emptyKey = (keycode: number): KeyDefinition => ({
-  keycode,
-  types: [0, 0, 0, 0],
-  groupInfo: 0,
-  width: 0,
-  keysyms: [],
 });
 
 /** Sets which modifiers are locked and which layout is active, and drops any sticky key. */

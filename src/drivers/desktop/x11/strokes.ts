@@ -1,5 +1,5 @@
 import { ActionError } from '../../../core/errors.ts';
-import { type KeyDefinition, type Keymap, spareKeyWith } from './keymap.ts';
+import { type KeyDefinition, type Keymap, keyWith } from './keymap.ts';
 import { canonical, LEVEL_3, MODIFIER_BITS, SHIFT } from './keysyms.ts';
 
 /** Keycodes to press in order: any modifiers, then the key. */
@@ -73,8 +73,32 @@ export const spareKeycodes = (keymap: Keymap): number[] =>
     .filter(({ keycode, keysyms }) => !keymap.modifiers.has(keycode) && !keysyms.some(Boolean))
     .map((key) => key.keycode);
 
+/** The keycodes that have the letters on a US keyboard. */
+const LETTER_KEYCODES = new Map(
+  Object.entries({ qwertyuiop: 24, asdfghjkl: 38, zxcvbnm: 52 }).flatMap(([row, first]) =>
+    [...row].map((letter, index) => [letter.charCodeAt(0), first + index] as const),
+  ),
+);
+
+/**
+ * Under a Russian layout, say, GTK knows ctrl+a by its letter and Chromium by its key. So a shortcut's missing
+ * letter goes on the key that usually has it.
+ */
+export function* planChord(keymap: Keymap, layout: Layout, keysyms: readonly number[]): Generator<Batch> {
+  const strokes = new Map(layout.strokes);
+  const letters = keysyms.flatMap((keysym) => {
+    const keycode = LETTER_KEYCODES.get(keysym);
+    if (!keycode || strokes.has(keysym)) return [];
+    strokes.set(keysym, [keycode]);
+    return [keyWith(keycode, keysym, keysym - 0x20)];
+  });
+  const [batch, overflow] = planText(keymap, { ...layout, strokes }, keysyms);
+  if (!batch || overflow) throw noSpareKey();
+  yield { ...batch, lent: [...letters, ...batch.lent] };
+}
+
 /** Puts what the layout lacks on spare keys, and starts a new batch whenever those run out. */
-export function* planStrokes(keymap: Keymap, layout: Layout, keysyms: readonly number[]): Generator<Batch> {
+export function* planText(keymap: Keymap, layout: Layout, keysyms: readonly number[]): Generator<Batch> {
   const spare = spareKeycodes(keymap).slice(1);
   const shift = layout.strokes.get(SHIFT);
   const slots = [
@@ -87,7 +111,7 @@ export function* planStrokes(keymap: Keymap, layout: Layout, keysyms: readonly n
     strokes,
     lent: spare.flatMap((keycode, index) => {
       const plain = lent[index];
-      return plain ? [spareKeyWith(keycode, plain, lent[index + spare.length] ?? plain)] : [];
+      return plain ? [keyWith(keycode, plain, lent[index + spare.length] ?? plain)] : [];
     }),
   });
   for (const keysym of keysyms) {

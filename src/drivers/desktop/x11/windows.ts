@@ -1,5 +1,5 @@
 import type { Layer, Windows } from '../driver.ts';
-import type { AtomName } from './atoms.ts';
+import { type AtomName, MENU_TYPES } from './atoms.ts';
 import { type Connection, ignoreClosedWindow } from './connection.ts';
 import {
   attributesOf,
@@ -67,6 +67,13 @@ export function openWindows(x: Connection): Windows {
         focusedWindow(x),
       ]);
       return child ? describeWindow(x, await clientOf(x, child), focused) : undefined;
+    },
+
+    async isMenuOpen() {
+      const types = await Promise.all(
+        (await layers()).map(({ id }) => x.numbers(id, '_NET_WM_WINDOW_TYPE').catch(ignoreClosedWindow)),
+      );
+      return MENU_TYPES.some((type) => types.flat().includes(x.atom(type)));
     },
 
     async focus({ id }) {

@@ -1,0 +1,148 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { Connection } from '../../src/drivers/desktop/x11/connection.ts';
+import { isAlive } from '../support/processes.ts';
+import { createSandbox } from '../support/sandbox.ts';
+import { desktopOf } from './desk.ts';
+import { startXSession } from './x-session.ts';
+
+async function start(options = {}) {
+  const sandbox = createSandbox(options);
+  onTestFinished(sandbox.dispose);
+  return { sandbox, ...desktopOf(await sandbox.stdio()) };
+}
+
+async function startSession(options = {}) {
+  const session = await startXSession({ width: 800, height: 600, ...options });
+  onTestFinished(session.stop);
+  return session;
+}
+
+function fieldsOf(pid, file) {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8').split('\0');
+  } catch {
+    return [];
+  }
+}
+
+const environmentOf = (pid) =>
+  Object.fromEntries(fieldsOf(pid, 'environ').map((pair) => pair.split(/=(.*)/s, 2)));
+
+const processesOn = ({ XAUTHORITY }) =>
+  readdirSync('/proc').filter((pid) => environmentOf(pid).XAUTHORITY === XAUTHORITY && isAlive(pid));
+
+describe('the private desktop', () => {
+  it('starts where there is no display, says so, and admits nobody without its cookie', async () => {
+    const { call } = await start({ config: { desktop: { private_width: 1024, private_height: 768 } } });
+    const launched = await call('launch', { command: 'galculator' });
+    expect(launched.text).toContain('1024x768 at (0, 0) of the private desktop');
+    await call('click_element', { element_name: '7' });
+    expect((await call('list_elements')).text).toMatch(/textbox .*: "7"/);
+
+    const env = environmentOf(launched.json.pid);
+    const server = processesOn(env).find((pid) => fieldsOf(pid, 'cmdline')[0] === 'Xvfb');
+    expect(fieldsOf(server, 'cmdline').join(' ')).toContain('-nolisten tcp');
+    await expect(Connection.open({ DISPLAY: env.DISPLAY, XAUTHORITY: '/dev/null' })).rejects.toThrow(
+      /Authorization/,
+    );
+  });
+
+  it.each(['SIGTERM', 'SIGKILL'])('leaves nothing behind after %s of the host', async (signal) => {
+    const { sandbox, call, agent } = await start();
+    const env = environmentOf((await call('launch', { command: 'galculator', screenshot: false })).json.pid);
+    await call('list_elements');
+    expect(processesOn(env).length).toBeGreaterThan(4);
+    const host = await sandbox.hostPid();
+    await agent.close();
+    process.kill(host, signal);
+    await expect.poll(() => processesOn(env)).toEqual([]);
+    await expect
+      .poll(() => [env.XDG_RUNTIME_DIR, `/tmp/.X11-unix/X${env.DISPLAY.slice(1)}`].filter(existsSync))
+      .toEqual([]);
+  });
+
+  it('starts again after it has died', async () => {
+    const { call } = await start();
+    const env = environmentOf((await call('launch', { command: 'galculator', screenshot: false })).json.pid);
+    process.kill(
+      Number(processesOn(env).find((pid) => fieldsOf(pid, 'cmdline')[0] === 'openbox')),
+      'SIGKILL',
+    );
+    await expect.poll(() => processesOn(env)).toEqual([]);
+    expect((await call('launch', { command: 'galculator' })).json.window).toMatchObject({
+      title: 'galculator',
+    });
+  });
+
+  it("is used on request, and the person's screen is left alone", async () => {
+    const { env } = await startSession();
+    const { sandbox, call } = await start({ env });
+    const hidden = desktopOf(await sandbox.stdio({ env: { HANDSPAN_DESKTOP_PRIVATE: 'always' } }));
+    await hidden.call('launch', { command: 'galculator', screenshot: false });
+    expect((await hidden.call('find_window')).json).toHaveLength(1);
+    expect((await call('find_window')).json).toEqual([]);
+  });
+
+  it('can be turned off', async () => {
+    const { fail } = await start({ config: { desktop: { private: 'never' } } });
+    expect(await fail('screenshot')).toMatchObject({ code: 'no_display' });
+  });
+
+  it('names the command that installs what it lacks, as does doctor', async () => {
+    const { sandbox, fail } = await start({ env: { PATH: '/nowhere' } });
+    expect(await fail('screenshot')).toMatchObject({
+      code: 'packages_missing',
+      next: expect.stringContaining('apt-get install xvfb openbox'),
+    });
+    expect((await sandbox.cli(['doctor'])).stdout).toContain('apt-get install xvfb openbox');
+    expect((await sandbox.cli(['doctor'], { env: { PATH: process.env.PATH } })).stdout).toContain(
+      'private desktop: 1920x1080',
+    );
+  });
+});
+
+describe("a person's display", () => {
+  it('fails calls clearly while its X server is dead, and recovers when it is back', async () => {
+    const first = await startSession();
+    const { DISPLAY } = first.env;
+    const { sandbox, call, fail } = await start({ env: first.env });
+    await call('screenshot');
+    const x = await Connection.open(first.env);
+    const holding = fail('key_hold', { keys: 'shift', duration: 2 });
+    await expect
+      .poll(async () => (await x.ask((done) => x.client.QueryKeymap(done))).some(Boolean))
+      .toBe(true);
+    await first.stop();
+    expect(await holding).toMatchObject({ code: 'display_lost', changed: 'unknown' });
+    expect(await fail('screenshot')).toMatchObject({
+      code: 'display_unreachable',
+      error: expect.stringContaining(DISPLAY),
+    });
+
+    const second = await startSession({ display: DISPLAY, width: 640, height: 480 });
+    const again = desktopOf(await sandbox.stdio({ env: second.env }));
+    expect((await again.call('launch', { command: 'galculator' })).text).toContain('640x480');
+    expect((await again.call('list_elements')).text).toContain('button "7"');
+  });
+
+  it('is not reached through XWayland', async () => {
+    const { env } = await startSession();
+    const { sandbox, fail } = await start({ env: { ...env, WAYLAND_DISPLAY: 'wayland-0' } });
+    const pure = desktopOf(await sandbox.stdio({ env: { DISPLAY: '' } }));
+    for (const error of [
+      await fail('mouse_click', { x: 1, y: 1 }),
+      await pure.fail('mouse_click', { x: 1, y: 1 }),
+    ]) {
+      expect(error).toMatchObject({ code: 'no_input_route', changed: false });
+    }
+  });
+});
+
+it('takes at most 4,000 characters of the tool list', async () => {
+  const { agent } = await start();
+  const { tools } = await agent.client.listTools();
+  expect(JSON.stringify(tools.find(({ name }) => name === 'remote_desktop')).length).toBeLessThanOrEqual(
+    4000,
+  );
+});
