@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { isAlive } from '../support/processes.ts';
 import { createSandbox } from '../support/sandbox.ts';
-import { OFFLINE, startSite } from './site.ts';
+import { addLogins, OFFLINE, startSite } from './site.ts';
 
 export const browserConfig = ({ browser = {}, ...rest } = {}) => ({
   ...rest,
@@ -53,3 +53,23 @@ export const browserProcesses = (folder) =>
 
 export const mainProcess = (folder) =>
   browserProcesses(folder).find(({ command }) => !command.includes('--type='));
+
+/** A site and a handspan for one test alone. */
+export async function ownBrowser({ config = {}, env = {} } = {}) {
+  const [site, sandbox] = [await startSite(), createSandbox({ config: browserConfig(config), env })];
+  onTestFinished(async () => {
+    await sandbox.dispose();
+    site.close();
+  });
+  const logins = addLogins(site);
+  const wrap = (agent) => {
+    const browser = browserOf(agent, site);
+    return {
+      ...browser,
+      signIn: (name, args = {}) => browser.call('navigate', { url: logins.signIn(name), ...args }),
+      who: async (args = {}) =>
+        /title: (.*?),/.exec((await browser.call('navigate', { url: logins.whoAmI, ...args })).text)[1],
+    };
+  };
+  return { site, sandbox, logins, wrap, connect: async (options) => wrap(await sandbox.stdio(options)) };
+}

@@ -57,3 +57,11 @@ export function refOf(result, words) {
   if (!line) throw new Error(`No line with a ref has ${words}:\n${result.text}`);
   return /\[ref=(e\d+)\]/.exec(line)[1];
 }
+
+/** Pages that sign in with a session cookie, sign out, and say who is signed in. */
+export const addLogins = (site) => ({
+  signIn: (name) =>
+    site.add((response) => response.setHeader('set-cookie', `who=${name}; HttpOnly; Path=/`).end('In')),
+  signOut: site.add((response) => response.setHeader('set-cookie', 'who=; Max-Age=0; Path=/').end('Out')),
+  whoAmI: site.add((response, { headers }) => response.end(`<title>${headers.cookie ?? 'nobody'}</title>`)),
+});

@@ -33,7 +33,7 @@ describe('downloads', () => {
     [
       'a PDF',
       () =>
-        `<a id=go href="${b.site.add((r) => r.writeHead(200, { 'content-type': 'application/pdf' }).end('body'))}">Get</a>`,
+        `<a id=go href="${b.site.add((r) => r.writeHead(200, { 'content-type': 'application/pdf', 'content-disposition': 'inline; filename=a.pdf' }).end('body'))}">Get</a>`,
     ],
     [
       'a script',

@@ -5,6 +5,8 @@ import { followDownloads } from './downloads.ts';
 import type { SitePolicy } from './sites.ts';
 import { type Rules, type Size, Tab } from './tab.ts';
 
+const LINK_MS = 2000;
+
 /** One running browser on one profile. It follows agents' tabs and their popups, and no others. */
 export class Browser {
   readonly tabs = new Map<string, Tab>();
@@ -70,6 +72,11 @@ export class Browser {
     }
   }
 
+  /** False for a browser that has died so recently that nothing has said so yet. */
+  async answers(): Promise<boolean> {
+    return (await this.root.send('Browser.getVersion').catch(unlessGone)) !== undefined;
+  }
+
   /** Checks requests in the browser itself, where redirects, popups and workers all pass. */
   async enforce(sites: SitePolicy): Promise<void> {
     this.sites = sites;
@@ -110,7 +117,8 @@ export class Browser {
   private attached({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
     const { targetId, openerId = '' } = targetInfo;
     const session = this.root.child(sessionId);
-    const opener = this.tabs.get(openerId);
+    const opener = this.tabs.get(openerId) ?? (targetInfo.url ? undefined : this.linkOpener());
+    if (opener) opener.askedForTabAt = undefined;
     if (!opener) {
       this.unclaimed.set(targetId, session);
       if (this.creating === 0) this.releaseUnclaimed();
@@ -123,9 +131,22 @@ export class Browser {
       if (!opener.opensBlank) popup.loading.expect();
       opener.news.opened = [...opener.news.opened.filter((tab) => tab.state !== 'closed'), popup];
       // It fails only if the popup has closed or shows a dialog, and its next use says so.
-      this.start(popup, opener.viewport).catch(() => {});
+      this.start(popup, opener.viewport)
+        .then(() => session.send('Page.getFrameTree'))
+        .then(
+          ({ frameTree }) => popup.loading.catchUp(frameTree.frame),
+          () => {},
+        );
       opener.changed();
     }
+  }
+
+  /** A middle click opens a tab with no opener. It belongs to the tab that has just asked, if only one has. */
+  private linkOpener(): Tab | undefined {
+    const askers = [...this.tabs.values()].filter(
+      ({ askedForTabAt = 0 }) => Date.now() - askedForTabAt < LINK_MS,
+    );
+    return askers.length === 1 ? askers[0] : undefined;
   }
 
   private releaseUnclaimed(): void {

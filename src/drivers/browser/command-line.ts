@@ -13,18 +13,24 @@ const NO_CALLING_HOME = [
   '--no-pings',
   '--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate',
   `--component-updater=url-source=${NOWHERE}`,
+  `--gaia-url=${NOWHERE}`,
   `--gcm-checkin-url=${NOWHERE}`,
 ];
 
 const DRIVEN = [
   '--remote-debugging-pipe',
   '--no-startup-window',
+  // Without it, the screenshot of a tab that a popup has covered may never come.
+  '--enable-features=CDPScreenshotNewSurface',
   // A window that is covered, or has only just loaded, must still take input and run its timers.
   '--allow-pre-commit-input',
   '--disable-background-timer-throttling',
   '--disable-backgrounding-occluded-windows',
   '--disable-renderer-backgrounding',
+  // No agent could answer these.
+  '--deny-permission-prompts',
   '--disable-hang-monitor',
+  '--disable-prompt-on-repost',
   '--hide-crash-restore-bubble',
   // A login kept in localStorage reaches the disk sooner.
   '--enable-aggressive-domstorage-flushing',
@@ -48,9 +54,16 @@ export function viewportOf({ viewport }: BrowserSettings): { width: number; heig
 
 /** Chromium reads only the last of a repeated switch, so the user's list would replace ours. */
 function mergeFeatureLists(args: string[]): string[] {
-  const prefix = '--disable-features=';
-  const lists = args.filter((arg) => arg.startsWith(prefix)).map((arg) => arg.slice(prefix.length));
-  return [prefix + lists.join(','), ...args.filter((arg) => !arg.startsWith(prefix))];
+  const prefixes = ['--enable-features=', '--disable-features='];
+  const merged = prefixes.map(
+    (prefix) =>
+      prefix +
+      args
+        .filter((arg) => arg.startsWith(prefix))
+        .map((arg) => arg.slice(prefix.length))
+        .join(','),
+  );
+  return [...merged, ...args.filter((arg) => !prefixes.some((prefix) => arg.startsWith(prefix)))];
 }
 
 function headlessArguments(settings: BrowserSettings): string[] {
@@ -63,6 +76,8 @@ function headlessArguments(settings: BrowserSettings): string[] {
     `--ozone-override-screen-size=${size}`,
     '--use-angle=swiftshader-webgl',
     '--mute-audio',
+    // With no mouse attached, pages would be told that this is a touch screen and would drop their hover styles.
+    '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
   ];
 }
 

@@ -1,3 +1,4 @@
+import type { Protocol } from 'devtools-protocol';
 import type { Session } from './cdp.ts';
 
 /** `requested` may come to nothing. `started` awaits a response. */
@@ -25,12 +26,7 @@ export class Loading {
       if (frameId === mainId && disposition === 'currentTab') this.enter('requested');
     });
     session.on('Page.frameStartedNavigating', ({ frameId }) => frameId === mainId && this.enter('started'));
-    session.on('Page.frameNavigated', ({ frame }) => {
-      if (frame.id !== mainId) return;
-      this.failed = frame.unreachableUrl !== undefined;
-      this.documentStage = 'commit';
-      this.move(frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''));
-    });
+    session.on('Page.frameNavigated', ({ frame }) => frame.id === mainId && this.commit(frame));
     session.on('Page.navigatedWithinDocument', ({ frameId, url }) => frameId === mainId && this.move(url));
     session.on('Page.domContentEventFired', () => this.advance('domcontentloaded'));
     session.on('Page.loadEventFired', () => this.advance('load'));
@@ -52,6 +48,18 @@ export class Loading {
 
   callOff(): void {
     this.enter(this.documentStage);
+  }
+
+  /** A tab that a middle click opened can commit before its events are turned on. */
+  catchUp(frame: Protocol.Page.Frame): void {
+    if (this.moves === 0 && /^https?:/.test(frame.unreachableUrl ?? frame.url))
+      this.commit(frame, this.documentStage);
+  }
+
+  private commit(frame: Protocol.Page.Frame, stage: Stage = 'commit'): void {
+    this.failed = frame.unreachableUrl !== undefined;
+    this.documentStage = stage;
+    this.move(frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''));
   }
 
   private move(url: string): void {

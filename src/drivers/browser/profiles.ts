@@ -17,8 +17,9 @@ const EXIT_MS = 3000;
 const PREFERENCES = {
   credentials_enable_service: false,
   autofill: { profile_enabled: false, credit_card_enabled: false },
-  // The built-in viewer shows an agent nothing, and a saved file can be read.
-  plugins: { always_open_pdf_externally: true },
+
+  // `print()` would stop the page until someone closed the preview.
+  printing: { enabled: false },
   signin: { allowed: false, allowed_on_next_startup: false },
   browser: { enable_spellchecking: false },
   spellcheck: { dictionaries: [], dictionary: '' },

@@ -31,7 +31,13 @@ async function quietDocuments(op: Operation, ms: number): Promise<boolean> {
     const answers = await Promise.all(
       [...documents].map((one) => one.call('untilQuiet', ms).catch(unlessGone)),
     );
-    for (const answer of answers) tab.expectedDownloads += answer?.downloads ?? 0;
+    for (const answer of answers) {
+      tab.expectedDownloads += answer?.downloads ?? 0;
+      if (answer?.program)
+        op.notes.push(
+          `A ${answer.program.slice(0, 30)} link was not followed: it would start another program.`,
+        );
+    }
     return answers.every((answer) => answer?.quiet);
   };
   const isLeaving = () => tab.loading.reached('started') && !tab.loading.reached('commit');

@@ -10,6 +10,7 @@ import { FrameTree } from './frames.ts';
 import { browserLimits } from './limits.ts';
 import { Loading } from './loading.ts';
 import { pageScript } from './page-scripts.ts';
+import { savePdfPages } from './pdf-pages.ts';
 import type { SitePolicy } from './sites.ts';
 import type { Snapshot } from './snapshot/read.ts';
 import { Traffic } from './traffic.ts';
@@ -60,6 +61,7 @@ export class Tab {
   state: 'open' | 'crashed' | 'closed' = 'open';
   /** Whether the window that it last opened has no address to load. */
   opensBlank = false;
+  askedForTabAt: number | undefined;
   news = noNews();
   /** How many downloads the current action seems to have asked for. */
   expectedDownloads = 0;
@@ -96,6 +98,7 @@ export class Tab {
     });
     // The page then draws and takes keys as if it were in front, so no agent needs the real focus.
     session.post('Emulation.setFocusEmulationEnabled', { enabled: true });
+    savePdfPages(session, targetId);
     this.follow(session);
   }
 
@@ -155,6 +158,10 @@ export class Tab {
     session.on('Page.windowOpen', ({ url }) => {
       this.opensBlank = url === 'about:blank';
     });
+    session.on('Page.frameRequestedNavigation', ({ disposition }) => {
+      if (disposition.startsWith('new'))
+        Object.assign(this, { askedForTabAt: Date.now(), opensBlank: false });
+    });
     session.on('Page.fileChooserOpened', ({ backendNodeId, mode }) => {
       this.chooser = { session, backendNodeId, multiple: mode === 'selectMultiple' };
       this.changed();
@@ -167,10 +174,10 @@ export class Tab {
     });
     session.post('Page.enable', {});
     session.post('Page.setInterceptFileChooserDialog', { enabled: true });
-    session.post('Page.addScriptToEvaluateOnNewDocument', {
-      source: pageScript('timers', { timerChannel: this.frames.timerChannel }),
-      runImmediately: true,
-    });
+    for (const script of ['timers', 'other-programs'] as const) {
+      const source = pageScript(script, { timerChannel: this.frames.timerChannel });
+      session.post('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true });
+    }
     session.post('Network.enable', {
       maxTotalBufferSize: browserLimits.bodyBytes,
       maxResourceBufferSize: browserLimits.bodyBytes / 2,

@@ -13,10 +13,17 @@ export interface Exchange {
   failure?: string;
   startedAt: number;
   ms?: number;
+  bytes?: number;
 }
 
 /** What a page waits for before it shows something. Images and beacons change no text. */
 const AWAITED = /^(Document|Fetch|XHR|Script|Stylesheet)$/;
+
+/** No event ends a `fetch` whose body the page never reads. One that is read ends sooner than this after its last byte. */
+const UNREAD_MS = 100;
+
+const lengthOf = (headers: Protocol.Network.Headers = {}) =>
+  Number(Object.entries(headers).find(([name]) => /^content-length$/i.test(name))?.[1]);
 
 /** A tab's recent requests, and which of them the current action set off. */
 export class Traffic {
@@ -63,7 +70,11 @@ export class Traffic {
       const exchange = this.open.get(requestId);
       if (exchange) Object.assign(exchange, { session, response: { status, headers, mimeType } });
       if (mimeType === 'text/event-stream') this.finish(requestId);
+      else this.receive(requestId, 0);
     });
+    session.on('Network.dataReceived', ({ requestId, encodedDataLength }) =>
+      this.receive(requestId, encodedDataLength),
+    );
     session.on('Network.loadingFinished', ({ requestId }) => this.finish(requestId));
     session.on('Network.loadingFailed', ({ requestId, errorText, canceled, corsErrorStatus }) => {
       const { response, type } = this.open.get(requestId) ?? {};
@@ -111,6 +122,14 @@ export class Traffic {
     this.open.delete(requestId);
     if (this.awaited.delete(exchange)) this.activity++;
     this.changed();
+  }
+
+  private receive(requestId: string, bytes: number): void {
+    const exchange = this.open.get(requestId);
+    if (exchange?.type !== 'Fetch') return;
+    exchange.bytes = (exchange.bytes ?? 0) + bytes;
+    if (exchange.bytes >= lengthOf(exchange.response?.headers))
+      setTimeout(() => this.finish(requestId), UNREAD_MS);
   }
 
   /** No event ends the requests of a document that has gone. */

@@ -64,7 +64,7 @@ export class Visit {
     const lost = id === undefined && this.account.forgetLoss(this.context.caller.agent);
     const tab = id === undefined ? this.activeTab : this.account.find(id);
     const suits = tab && !lost && (!profile || tab.browser.profile === profile.toLowerCase());
-    return suits ? tab : this.openTab(profile);
+    return suits && (await tab.browser.answers()) ? tab : this.openTab(profile ?? tab?.browser.profile);
   }
 
   async openTab(profile = this.context.config.browser.profile, mayRetry = true): Promise<Tab> {

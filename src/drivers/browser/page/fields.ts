@@ -1,5 +1,5 @@
 import { aim, bringIntoView, requireEnabled } from './aim.ts';
-import { drawnText, focusedElement, isVisible, lineage, shadowOf, squeeze } from './flat-tree.ts';
+import { drawnText, focusedElement, lineage, shadowOf, squeeze } from './flat-tree.ts';
 import { elementOf, Obstacle } from './ids.ts';
 import { describe } from './names.ts';
 import { roleOf } from './roles.ts';
@@ -38,13 +38,16 @@ export function kindOf(id: number): 'select' | 'toggle' | 'file' | 'other' {
 }
 
 /** Editors and styled selects keep their real input tiny or transparent, beneath what they draw. */
+function isProxy(field: Element): boolean {
+  const { width, height } = field.getBoundingClientRect();
+  return width < 5 || height < 5 || getComputedStyle(field).opacity === '0';
+}
+
 function requireReachable(field: Element): void {
   requireEnabled(field);
   if (!field.checkVisibility({ visibilityProperty: true }))
     throw new Obstacle('not_visible', 'is not visible');
-  const { width, height } = field.getBoundingClientRect();
-  const isProxy = !isVisible(field) || width < 5 || height < 5 || getComputedStyle(field).opacity === '0';
-  if (isProxy) bringIntoView(field, 'nearest');
+  if (isProxy(field)) bringIntoView(field, 'nearest');
   else aim(field);
 }
 
@@ -130,6 +133,13 @@ export function beginFill(
 export function readField(id: number): string {
   const field = fieldOf(id);
   return isTextField(field) ? field.value : drawnText(field);
+}
+
+/** What an ordinary field holds. Nothing if the keys went on elsewhere, as in a code's boxes or a terminal. */
+export function readTyped(id: number): string | undefined {
+  const field = fieldOf(id);
+  const isOrdinary = isTextField(field) && !PICKED.has(field.type) && !isProxy(field);
+  return isOrdinary && focusedElement() === field ? field.value : undefined;
 }
 
 /**

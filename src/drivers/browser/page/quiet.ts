@@ -1,5 +1,7 @@
 // Tells when a page has finished reacting.
 
+import { leadsToProgram } from './program-links.ts';
+
 /** The event through which the timer hook, in the page's own world, is reached. */
 declare const timerChannel: string;
 
@@ -9,11 +11,13 @@ const COSMETIC =
 /** A frame that is out of sight is never drawn. */
 const LONGEST_FRAME_MS = 100;
 
-let downloads = 0;
+/** What the page has asked the browser for, of which the protocol says nothing until later, or at all. */
+let asked: { downloads: number; program?: string } = { downloads: 0 };
 let earlier = new WeakSet<Animation>();
 
 navigation.addEventListener('navigate', (event) => {
-  if (event.downloadRequest !== null) downloads++;
+  if (leadsToProgram(event)) asked.program = event.destination.url.replace(/:.*/s, ':');
+  else if (event.downloadRequest !== null) asked.downloads++;
 });
 
 const askHook = (detail: string) =>
@@ -21,7 +25,7 @@ const askHook = (detail: string) =>
 
 /** From here on, what the page starts counts as a reaction. */
 export function beginWatching(): void {
-  downloads = 0;
+  asked = { downloads: 0 };
   earlier = new WeakSet(document.getAnimations());
   askHook('begin');
 }
@@ -51,7 +55,7 @@ const nextTask = () => scheduler.postTask(() => {}, { priority: 'user-visible' }
  * Resolves once a frame has passed, in which scroll handlers and observers run, with no change to the DOM
  * after it and no short timer or animation left.
  */
-export async function untilQuiet(budgetMs: number): Promise<{ quiet: boolean; downloads: number }> {
+export async function untilQuiet(budgetMs: number): Promise<{ quiet: boolean } & typeof asked> {
   const deadline = performance.now() + budgetMs;
   let changed = false;
   const observer = new MutationObserver(() => {
@@ -67,7 +71,7 @@ export async function untilQuiet(budgetMs: number): Promise<{ quiet: boolean; do
     quiet = !changed && !askHook('pending') && !isAnimating(deadline - performance.now());
   }
   observer.disconnect();
-  const result = { quiet, downloads };
-  downloads = 0;
+  const result = { quiet, ...asked };
+  asked = { downloads: 0 };
   return result;
 }

@@ -1,4 +1,4 @@
-// The one script that runs in a page's own world: it counts the short timers that an action sets off.
+// Runs in the page's own world, and counts the short timers that an action sets off.
 // It defines no global, and answers through an event whose name pages cannot guess.
 
 declare const timerChannel: string;

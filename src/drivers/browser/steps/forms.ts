@@ -1,5 +1,5 @@
 import { ActionError } from '../../../core/errors.ts';
-import { unlessGone } from '../cdp.ts';
+
 import type { PageElement } from '../frames.ts';
 import type { Operation } from '../operation.ts';
 import { Obstacle } from '../page-document.ts';
@@ -7,31 +7,11 @@ import { settle } from '../settle.ts';
 import { pressChord } from './keyboard.ts';
 import { parseChord } from './keys.ts';
 import { click, PLAIN_PRESS, pressElement } from './pointer.ts';
+import { isReformatted, rejected, shown, unlessReplaced, withoutLayout } from './read-back.ts';
 import { nameOf, type Target, withElement } from './target.ts';
 
 /** Throws unless the field, now that the page has reacted, still holds what was put there. */
 type Recheck = () => Promise<void>;
-
-/** For an element that the page has replaced, and so cannot be read back. */
-const unlessReplaced = (error: unknown) => (error instanceof Obstacle ? undefined : unlessGone(error));
-
-const rejected = (target: Target, what: string) =>
-  new ActionError('value_rejected', {
-    message: `${nameOf(target)} ${what}.`,
-    changed: true,
-    next: 'Take a snapshot to see why. A field that wants real keys may take type instead.',
-  });
-
-const essence = (value: string) => value.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-
-/** A page may add to a value, as a phone mask does, or change its case. It may not lose or alter any of it. */
-function isReformatted(wanted: string, actual: string): boolean {
-  const [before, after] = [essence(wanted), essence(actual)];
-  if (before === after) return before !== '' || wanted.trim() === actual.trim() || !wanted;
-  return /\d/.test(wanted) && Number(wanted) === Number(actual.replace(/[^\d.-]/g, ''));
-}
-
-const withoutLayout = (value: string) => value.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
 
 async function fillElement(
   op: Operation,
@@ -52,10 +32,10 @@ async function fillElement(
   const compare = (actual: string | undefined) => {
     if (actual === undefined || actual === last || withoutLayout(actual) === withoutLayout(value)) return;
     last = actual;
-    const shown = secret ? 'something else' : JSON.stringify(actual.slice(0, 200));
+
     if (secret || !isReformatted(value, actual))
-      throw rejected(target, `did not keep the value: it holds ${shown}`);
-    op.notes.push(`The page reformatted ${nameOf(target)} to ${shown}.`);
+      throw rejected(target, `did not keep the value: it holds ${shown(actual, secret)}`);
+    op.notes.push(`The page reformatted ${nameOf(target)} to ${shown(actual, secret)}.`);
   };
   // An editor may apply the text a moment later, so it is judged only once the page has settled.
   if (needs === 'text') compare(await document.call('endFill', id).catch(unlessReplaced));

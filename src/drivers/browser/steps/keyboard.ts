@@ -1,5 +1,6 @@
 import type { Operation } from '../operation.ts';
 import { type Key, keyForCharacter, parseChord, SHIFT } from './keys.ts';
+import { holdsTyped, rejected, shown, unlessReplaced } from './read-back.ts';
 import { isGiven, type Target, withElement } from './target.ts';
 
 function keyEvent(
@@ -56,12 +57,13 @@ export async function typeText(
   outcome: () => string,
 ) {
   const into = isGiven(target) ? target : { selector: ':focus', timeout: 0 };
-  const { secret } = await withElement(op, into, ({ document, id }) =>
-    document.call('focusForKeys', id, true),
-  );
+  const { document, id, secret } = await withElement(op, into, async (found) => ({
+    ...found,
+    ...(await found.document.call('focusForKeys', found.id, true)),
+  }));
   if (secret) op.tab.secrets.add(text);
   const characters = [...text.replaceAll('\r\n', '\n')];
-  op.outcome = characters.length ? undefined : outcome;
+
   for (const [index, character] of characters.entries()) {
     op.allow(delayMs);
     if (index > 0 && delayMs) await op.pause(delayMs);
@@ -73,4 +75,8 @@ export async function typeText(
       await op.tab.session.send('Input.insertText', { text: character });
     else await pressChord(op, [key]);
   }
+  // Enter may rightly empty the field.
+  const held = text.includes('\n') ? undefined : await document.call('readTyped', id).catch(unlessReplaced);
+  if (held !== undefined && !holdsTyped(held, text))
+    throw rejected(into, `did not take the text: it holds ${shown(held, secret)}`);
 }

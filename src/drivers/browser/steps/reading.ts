@@ -40,15 +40,18 @@ function wordsOf({ head, tail }: Line): string {
 function search(lines: Line[], text: string): number[] {
   const needle = fold(text.replaceAll(' | ', ' '));
   const words = lines.map(wordsOf);
-  const prose = lines.map((line) => wordsOf({ ...line, tail: line.tail.replace(/ -> \S+/, '') }));
+  const unspaced = needle.replaceAll(' ', '');
+  const prose = lines.map((line) =>
+    wordsOf({ ...line, tail: line.tail.replace(/ -> \S+/, '') }).replaceAll(' ', ''),
+  );
   return lines.flatMap((_, index) => {
     if (words[index]?.includes(needle)) return index;
     const own = prose[index] ?? '';
     const at = prose
       .slice(index, index + 5)
-      .join(' ')
-      .indexOf(needle);
-    return at >= 0 && at < own.length ? index : [];
+      .join('')
+      .indexOf(unspaced);
+    return at >= 0 && at < own.length && at + unspaced.length > own.length ? index : [];
   });
 }
 
