@@ -98,6 +98,7 @@ export async function withButton(
 ): Promise<void> {
   requireNoHeldButton(seat);
   seat.context.signal.throwIfAborted();
+  seat.desktop.onPress?.();
   await seat.driver.pointer.press(button);
   try {
     await meanwhile?.();

@@ -8,7 +8,7 @@ import { contains, type Point, type Rect } from '../../drivers/desktop/geometry.
 import { privateDesktop } from '../../drivers/desktop/private/service.ts';
 import type { View } from '../../drivers/desktop/view.ts';
 
-const desktops = defineService(
+export const desktopService = defineService(
   async () => new (await import('../../drivers/desktop/desktops.ts')).Desktops(),
 );
 
@@ -32,11 +32,13 @@ export async function takeSeat(
   { space = context.caller.space }: Spaced = {},
 ): Promise<Seat> {
   const { agent, env } = context.caller;
-  const { choice, desktop } = await (await context.use(desktops)).choose(agent, env, context.config);
+  const desktops = await context.use(desktopService);
+  const { choice, desktop } = await desktops.choose(agent, env, context.config);
   const isPrivate = choice === 'private';
   const view = desktop.views.get(agent);
   const session = isPrivate ? await (await context.use(privateDesktop)).variables() : choice;
   const connected = await desktop.connect(session);
+  desktops.lastUsed = { desktop, session };
   return { ...connected, context, desktop, session, isPrivate, view, usesScreenPixels: space === 'screen' };
 }
 

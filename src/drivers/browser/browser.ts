@@ -1,16 +1,29 @@
+import type { EventEmitter } from 'node:events';
 import type { Protocol } from 'devtools-protocol';
 import type { Account } from './account.ts';
 import { type Link, type Session, unlessGone } from './cdp.ts';
 import { followDownloads } from './downloads.ts';
+import type { Point } from './page/aim.ts';
 import type { SitePolicy } from './sites.ts';
+import { maskSecrets } from './steps/secrets.ts';
 import { type Rules, type Size, Tab } from './tab.ts';
 
 const LINK_MS = 2000;
+
+/** What the live view follows. */
+export interface BrowserEvents {
+  opened: [Tab];
+  /** An agent's call has its turn on the tab. */
+  used: [Tab];
+  pressed: [Tab, Point];
+}
 
 /** One running browser on one profile. It follows agents' tabs and their popups, and no others. */
 export class Browser {
   readonly tabs = new Map<string, Tab>();
   readonly root: Session;
+  /** What the person typed during takeovers, to keep out of logs and addresses. */
+  readonly typedByPerson = new Set<string>();
   isOpen = true;
   /** Called when the last tab has gone. */
   onEmpty: (() => void) | undefined;
@@ -26,6 +39,7 @@ export class Browser {
     readonly profile: string,
     /** Where it saves downloads. The person's own browser has no such folder of ours. */
     private readonly staging: string | undefined,
+    readonly events: EventEmitter<BrowserEvents>,
   ) {
     const { root } = link;
     this.root = root;
@@ -50,6 +64,14 @@ export class Browser {
 
   get isEmpty(): boolean {
     return this.tabs.size + this.creating === 0 && !this.downloads.isBusy();
+  }
+
+  /** An address as agents may see it. */
+  conceal(address: string): string {
+    const { typedByPerson } = this;
+    return typedByPerson.size
+      ? address.replace(/[?#].*/, (query) => maskSecrets(query, typedByPerson))
+      : address;
   }
 
   async openTab(account: Account, rules: Rules, viewport: Size): Promise<Tab> {
@@ -108,6 +130,7 @@ export class Browser {
       this.tabs.delete(tab.targetId);
       if (this.isEmpty) this.onEmpty?.();
     });
+    this.events.emit('opened', tab);
     await Promise.all([
       viewport && tab.resize(viewport),
       tab.session.send('Runtime.runIfWaitingForDebugger'),

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -8,12 +9,13 @@ import { privateDesktop } from '../desktop/private/service.ts';
 import { findGraphicalSession } from '../graphical-session.ts';
 import { Account } from './account.ts';
 import { attach, attachedFolder } from './attach.ts';
-import { Browser } from './browser.ts';
+import { Browser, type BrowserEvents } from './browser.ts';
 import { browserArguments, browserEnvironment } from './command-line.ts';
 import { findBrowser } from './installed.ts';
 import { launch } from './launch.ts';
 import { browserLimits } from './limits.ts';
 import { isReserved, prepareProfile, profileFolder, profileInUse, TEMPORARY } from './profiles.ts';
+import type { Tab } from './tab.ts';
 
 /** The host's browsers, one for each profile in use, and what each credential has in them. */
 export class Browsers implements Lifetime {
@@ -24,8 +26,18 @@ export class Browsers implements Lifetime {
   private readonly closing = new Map<string, Promise<void>>();
   /** Browsers on a profile that nobody has signed in to, until an agent has been told so. */
   readonly signedOut = new WeakSet<Browser>();
+  readonly events = new EventEmitter<BrowserEvents>();
 
   constructor(private readonly folders: Folders) {}
+
+  /** Every credential's. */
+  get tabs(): Tab[] {
+    return [...this.accounts.values()].flatMap((account) => account.tabs);
+  }
+
+  isRunning(folder: string): boolean {
+    return this.running.has(folder);
+  }
 
   account(credential: string): Account {
     const account = this.accounts.get(credential) ?? new Account();
@@ -114,7 +126,7 @@ export class Browsers implements Lifetime {
   }
 
   private async join(folder: string): Promise<Browser> {
-    return new Browser(await attach(folder), 'default', undefined);
+    return new Browser(await attach(folder), 'default', undefined, this.events);
   }
 
   private async launch(context: Context, folder: string, profile: string): Promise<Browser> {
@@ -134,6 +146,7 @@ export class Browsers implements Lifetime {
       await launch(program, args, browserEnvironment(env, session)),
       profile,
       staging,
+      this.events,
     );
     if (isNew && profile === 'default') this.signedOut.add(browser);
     return browser;

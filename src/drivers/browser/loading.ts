@@ -8,7 +8,8 @@ export type Stage = (typeof STAGES)[number];
 
 /** Where a tab's main frame is, and how far it has got. */
 export class Loading {
-  url = 'about:blank';
+  /** In full, for the person. Agents get `url`. */
+  address = 'about:blank';
   /** Whether the frame shows the browser's error page in place of `url`. */
   failed = false;
   /** Counts commits, within a document too. */
@@ -21,6 +22,7 @@ export class Loading {
     session: Session,
     mainId: string,
     private readonly changed: () => void,
+    private readonly conceal: (address: string) => string,
   ) {
     session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
       if (frameId === mainId && disposition === 'currentTab') this.enter('requested');
@@ -35,6 +37,10 @@ export class Loading {
       this.documentStage = 'load';
       this.enter('load');
     });
+  }
+
+  get url(): string {
+    return this.conceal(this.address);
   }
 
   reached(stage: Stage): boolean {
@@ -63,7 +69,7 @@ export class Loading {
   }
 
   private move(url: string): void {
-    this.url = url;
+    this.address = url;
     this.moves++;
     this.enter(this.documentStage);
   }

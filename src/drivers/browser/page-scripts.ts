@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 
-export type PageScript = 'reader' | 'timers' | 'other-programs' | 'selectors' | 'markdown';
+export type PageScript = 'reader' | 'timers' | 'other-programs' | 'selectors' | 'markdown' | 'uncaught';
 
 const sources = new Map<PageScript, string>();
 

@@ -62,6 +62,7 @@ export class Tab {
   /** Whether the window that it last opened has no address to load. */
   opensBlank = false;
   askedForTabAt: number | undefined;
+  lastUse: { agent: string; at: number } | undefined;
   news = noNews();
   /** How many downloads the current action seems to have asked for. */
   expectedDownloads = 0;
@@ -80,7 +81,12 @@ export class Tab {
   ) {
     this.id = account.add(this);
     this.frames = new FrameTree(targetId, session, randomBytes(8).toString('hex'), () => account.nextRef());
-    this.loading = new Loading(session, targetId, () => this.changed());
+    this.loading = new Loading(
+      session,
+      targetId,
+      () => this.changed(),
+      (address) => browser.conceal(address),
+    );
     this.traffic = new Traffic(
       () => this.changed(),
       () => this.expectedDownloads++,

@@ -98,6 +98,8 @@ export class Visit {
   read<T>(tab: Tab, step: (op: Operation) => Promise<T>, purpose: Purpose = {}): Promise<T> {
     const turn = async (op: Operation) => {
       tab.rules = this.rules;
+      tab.lastUse = { agent: this.context.caller.agent, at: performance.now() };
+      tab.browser.events.emit('used', tab);
       await tab.browser.enforce(this.rules.sites);
       // A person or an extension can take a tab where an agent could not.
       const refusal = !purpose.leaves && !tab.loading.failed && this.rules.sites.refusal(tab.loading.url);

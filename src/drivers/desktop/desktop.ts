@@ -15,6 +15,8 @@ export class Desktop {
   readonly lock = new InputLock();
   /** By agent. */
   readonly views = new Map<string, View>();
+  /** Called as an agent presses a button, for the live view. */
+  onPress: (() => void) | undefined;
   private latest: Promise<Connected | undefined> = Promise.resolve(undefined);
   private held: { agent: string; button: Button; driver: DesktopDriver; timer: NodeJS.Timeout } | undefined;
 
@@ -40,6 +42,7 @@ export class Desktop {
     const timer = setTimeout(() => this.releaseButton(), desktopLimits.holdSeconds * 1000).unref();
     this.held = { agent, button, driver, timer };
     this.lock.reserve(agent);
+    this.onPress?.();
     await driver.pointer.press(button);
   }
 

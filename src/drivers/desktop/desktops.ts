@@ -31,6 +31,8 @@ export async function chooseSession(env: Environment, config: Config, earlier?: 
 
 /** The desktops that this host's callers use: nearly always one. */
 export class Desktops implements Lifetime {
+  /** Where the last call went. */
+  lastUsed: { desktop: Desktop; session: Environment } | undefined;
   private readonly desktops = new Map<string, Desktop>();
   private readonly choices = new Map<string, Choice>();
 
@@ -47,6 +49,10 @@ export class Desktops implements Lifetime {
     const desktop = this.desktops.get(key) ?? new Desktop(openX11);
     this.desktops.set(key, desktop);
     return { choice, desktop };
+  }
+
+  async releaseButtons(): Promise<void> {
+    await Promise.all([...this.desktops.values()].map((desktop) => desktop.releaseButton()));
   }
 
   agentLeft(agent: string): void {

@@ -5,6 +5,7 @@ import { isVisible, keepClosedRoot } from './flat-tree.ts';
 import { elementOf, idOf, Obstacle } from './ids.ts';
 import { readLines } from './lines.ts';
 import { listening, suspectedHosts } from './outline.ts';
+import { watchPerson } from './persons-typing.ts';
 import { beginWatching, nextFrame, untilQuiet } from './quiet.ts';
 import { scrollBy } from './scrolling.ts';
 
@@ -28,6 +29,7 @@ export const api = {
   textOf,
   throughFrame,
   untilQuiet,
+  watchPerson,
   aim: (id: number, scroll: boolean) => aim(elementOf(id), scroll),
   aimToPress(id: number, scroll: boolean) {
     const element = elementOf(id);

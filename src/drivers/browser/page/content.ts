@@ -11,6 +11,7 @@ import {
   squeeze,
 } from './flat-tree.ts';
 import { elementOf, idOf, Obstacle } from './ids.ts';
+import { typedByPerson } from './persons-typing.ts';
 import { roleOf } from './roles.ts';
 import { isPassword } from './states.ts';
 
@@ -59,7 +60,9 @@ export function showsText(lowerCase: string): boolean {
 /** Some frameworks copy what is typed into the `value` attribute. */
 export function htmlOf(id: number, outer: boolean): string {
   const element = elementOf(id);
-  const secrets = [element, ...element.querySelectorAll('input[value]')].filter(isPassword);
+  const secrets = [element, ...element.querySelectorAll('input[value]')].filter(
+    (field) => typedByPerson.has(field) || isPassword(field),
+  );
   return secrets.reduce(
     (html, { outerHTML }) =>
       html.replace(outerHTML, () => outerHTML.replace(/ value="[^"]+"/, ' value="***"')),

@@ -1,6 +1,7 @@
 // Accessible names, after https://www.w3.org/TR/accname-1.2/ and as Chromium reads it.
 
 import { drawnText, forEachChild, isElement, isFolded, isText, squeeze } from './flat-tree.ts';
+import { typedByPerson } from './persons-typing.ts';
 import { CONTROLS, NAMED_BY_CONTENT, roleOf } from './roles.ts';
 import { isPassword } from './states.ts';
 
@@ -65,7 +66,7 @@ function fromContent(element: Element, path: Path): string {
 }
 
 function embeddedValue(element: Element, role: string): string | undefined {
-  if (isPassword(element)) return '';
+  if (isPassword(element) || typedByPerson.has(element)) return '';
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((o) => o.label).join(' ');
   if (!/^(textbox|searchbox|combobox|spinbutton|slider)$/.test(role)) return undefined;
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {

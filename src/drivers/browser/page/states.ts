@@ -1,4 +1,5 @@
 import { drawnText, squeeze } from './flat-tree.ts';
+import { typedByPerson } from './persons-typing.ts';
 import { isEditingHost } from './roles.ts';
 
 const LISTED_OPTIONS = 25;
@@ -34,7 +35,7 @@ export function checkedOf(element: Element): boolean | 'mixed' | undefined {
 const oneLine = (text: string) => text.trim().replace(/\r?\n/g, '\\n');
 
 export function shownValue(element: Element): string {
-  if (isPassword(element)) return '';
+  if (isPassword(element) || typedByPerson.has(element)) return '';
   if (element instanceof HTMLInputElement && element.files) {
     return oneLine([...element.files].map((file) => file.name).join(', '));
   }
@@ -62,7 +63,8 @@ function fieldStates(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectE
   if (field.required) states.push('required');
   if (field.value && field.willValidate && !field.validity.valid) {
     // Chromium's message can quote the value.
-    states.push(isPassword(field) ? 'invalid' : `invalid: ${squeeze(field.validationMessage)}`);
+    const isSecret = isPassword(field) || typedByPerson.has(field);
+    states.push(isSecret ? 'invalid' : `invalid: ${squeeze(field.validationMessage)}`);
   }
   if (field instanceof HTMLSelectElement) return [...states, `options: ${listOptions(field)}`];
   if (field.readOnly) states.push('readonly');
@@ -90,6 +92,7 @@ export function statesOf(element: Element, role: string, name: string, isControl
     const checked = checkedOf(element);
     if (checked) states.push(checked === true ? 'checked' : checked);
     if (isDisabled(element)) states.push('disabled');
+    if (typedByPerson.has(element)) states.push('edited by the person');
     if (element.localName === 'summary' && element.parentElement) {
       states.push(isOpen(element.parentElement) ? 'expanded' : 'collapsed');
     }

@@ -54,12 +54,13 @@ const placeOf = (url = '', line?: number) =>
   url ? ` (${url.slice(0, 150)}${line === undefined ? '' : `:${line + 1}`})` : '';
 
 /** The browser keeps a page's last 1,000 messages and repeats them to a new listener, so none listens in between. */
-async function replay(session: Session): Promise<{ at: number; text: string }[]> {
+async function replay(session: Session, ownMark: string): Promise<{ at: number; text: string }[]> {
   const entries: Promise<{ at: number; text: string }>[] = [];
   const add = (at: number, level: string, parts: unknown[], place: string) =>
     entries.push(Promise.all(parts).then((words) => ({ at, text: `[${level}] ${words.join(' ')}${place}` })));
   const listeners = [
     session.on('Runtime.consoleAPICalled', ({ timestamp, type, args, stackTrace }) => {
+      if (args[0]?.value === ownMark) return;
       const [top] = type === 'error' || type === 'warning' ? (stackTrace?.callFrames ?? []) : [];
       add(
         timestamp,
@@ -94,7 +95,9 @@ async function replay(session: Session): Promise<{ at: number; text: string }[]>
 
 export async function consoleLog(op: Operation, query: LogQuery): Promise<string> {
   const mask = await maskerFor(op);
-  const replays = await Promise.all([...op.tab.sessions].map((session) => replay(session).catch(unlessGone)));
+  const replays = await Promise.all(
+    [...op.tab.sessions].map((session) => replay(session, op.tab.frames.timerChannel).catch(unlessGone)),
+  );
   const entries = replays.flatMap((found) => found ?? []).sort((a, b) => a.at - b.at);
   return newest(
     entries.map(({ text }) => mask(text)),

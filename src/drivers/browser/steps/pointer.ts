@@ -63,6 +63,7 @@ const aimAt = (op: Operation, target: Target) =>
 
 /** Sent together, since a move by itself waits for the next frame. */
 async function pressAt(op: Operation, point: Point, { button, count, modifiers }: Press): Promise<void> {
+  op.tab.browser.events.emit('pressed', op.tab, point);
   const events = [mouse(op, 'mouseMoved', point, { modifiers })];
   for (let clickCount = 1; clickCount <= count; clickCount++) {
     const press = { button, clickCount, modifiers };

@@ -33,6 +33,6 @@ export async function maskerFor({ tab }: Operation): Promise<(text: string) => s
   const values = await Promise.all(
     documents.map((document) => document.call('passwordValues').catch(unlessGone)),
   );
-  const secrets = [...tab.secrets, ...values.flatMap((found) => found ?? [])];
+  const secrets = [...tab.secrets, ...tab.browser.typedByPerson, ...values.flatMap((found) => found ?? [])];
   return (text) => maskSecrets(text, secrets);
 }

@@ -6,7 +6,7 @@ import type { Visit } from '../visit.ts';
 /** Asks the browser rather than the page, which may be busy or behind a dialog. */
 async function titleOf({ browser, targetId }: Tab): Promise<string> {
   const answer = await browser.root.send('Target.getTargetInfo', { targetId }).catch(unlessGone);
-  return answer ? shortTitle(answer.targetInfo.title) : '(unknown)';
+  return answer ? shortTitle(browser.conceal(answer.targetInfo.title)) : '(unknown)';
 }
 
 export async function listTabs(visit: Visit) {
