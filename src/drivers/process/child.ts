@@ -13,7 +13,9 @@ export interface Output {
 }
 
 export interface Launch {
+  /** The program as it was named, and where it was found. */
   file: string;
+  program: string;
   args: string[];
   cwd: string;
   env: Environment;

@@ -1,31 +1,37 @@
-import { access, constants, stat } from 'node:fs/promises';
+import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import which from 'which';
 import { ActionError, errnoOf, messageOf } from '../../core/errors.ts';
 import { reasonOf } from '../system-error.ts';
 import type { Child, Launch } from './child.ts';
 import { startPiped } from './piped-child.ts';
 import { startTagged, type Tag } from './tree.ts';
 
-/** node-pty learns that a program is missing only after it has forked, and then reports a plain exit 1. */
-async function checkRunnable({ file, cwd, env }: Launch): Promise<void> {
-  if (!(await isFolder(cwd))) throw new Error('no folder');
-  if (file.includes('/')) {
-    if (await isFolder(resolve(cwd, file))) throw new Error('permission denied');
-    return access(resolve(cwd, file), constants.X_OK);
+type Request = Omit<Launch, 'program'>;
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
   }
-  const { default: which } = await import('which');
-  const folders = (env.PATH ?? '/usr/bin:/bin').split(':').map((folder) => resolve(cwd, folder));
-  await which(file, { path: folders.join(':') });
 }
 
-const isFolder = (path: string) =>
-  stat(path).then(
-    (stats) => stats.isDirectory(),
-    () => false,
-  );
+/** By the child's own PATH and folder. It checks beforehand, since a terminal could only report an exit of 1. */
+function findProgram({ file, cwd, env }: Request): string {
+  if (!isFolder(cwd)) throw new Error('no such folder');
+  if (!file.includes('/')) {
+    const folders = (env.PATH ?? '/usr/bin:/bin').split(':').map((folder) => resolve(cwd, folder));
+    return which.sync(file, { path: folders.join(':') });
+  }
+  const program = resolve(cwd, file);
+  if (isFolder(program)) throw new Error('permission denied');
+  accessSync(program, constants.X_OK);
+  return program;
+}
 
-async function explain(cause: unknown, { file, cwd }: Launch): Promise<ActionError> {
-  if (!(await isFolder(cwd))) {
+function explain(cause: unknown, { file, cwd }: Request): ActionError {
+  if (!isFolder(cwd)) {
     const next = 'Give an existing folder as cwd.';
     return new ActionError('folder_not_found', { message: `No such folder to run in: ${cwd}`, next, cause });
   }
@@ -40,17 +46,17 @@ async function explain(cause: unknown, { file, cwd }: Launch): Promise<ActionErr
     next:
       errnoOf(cause) === 'E2BIG'
         ? 'Put the long text in a file, or send it with send_input.'
-        : 'Check that it is a program and may be executed (chmod +x).',
+        : 'Check that it may be executed (chmod +x), and that a script begins with #!.',
     cause,
   });
 }
 
-export async function launchChild(launch: Launch, tag: Tag, onTerminal: boolean): Promise<Child> {
+export async function launchChild(request: Request, tag: Tag, onTerminal: boolean): Promise<Child> {
+  const start = onTerminal ? (await import('./terminal-child.ts')).startOnTerminal : startPiped;
   try {
-    if (!onTerminal) return await startTagged(tag, () => startPiped(launch));
-    const [{ startOnTerminal }] = await Promise.all([import('./terminal-child.ts'), checkRunnable(launch)]);
-    return await startTagged(tag, () => startOnTerminal(launch));
+    const launch = { ...request, program: findProgram(request) };
+    return startTagged(tag, () => start(launch));
   } catch (error) {
-    throw await explain(error, launch);
+    throw explain(error, request);
   }
 }

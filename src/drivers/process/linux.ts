@@ -1,8 +1,9 @@
 // The system calls that Node does not offer.
-import { constants } from 'node:os';
+import { getSystemErrorName } from 'node:util';
 import koffi from 'koffi';
 
-const libc = koffi.load(null);
+export const libc = koffi.load(null);
+
 const pipe2 = libc.func('int pipe2(void *ends, int flags)');
 const fcntl = libc.func('int fcntl(int fd, int command, ...)');
 const prlimit = libc.func('int prlimit(int pid, int resource, const void *next, void *previous)');
@@ -14,13 +15,15 @@ const FD_CLOEXEC = 1;
 const RLIMIT_LOCKS = 10;
 const ICANON = 2;
 
+/** An error like those of Node's own system calls. */
+export function systemError(errno: number): Error {
+  const code = getSystemErrorName(-errno);
+  return Object.assign(new Error(code), { code, errno: -errno });
+}
+
 export function openPipe(): { read: number; write: number } {
   const ends = new Int32Array(2);
-  if (pipe2(ends, O_CLOEXEC) !== 0) {
-    const errno = koffi.errno();
-    const code = Object.entries(constants.errno).find(([, number]) => number === errno)?.[0];
-    throw Object.assign(new Error(`pipe ${code}`), { code, errno: -errno });
-  }
+  if (pipe2(ends, O_CLOEXEC) !== 0) throw systemError(koffi.errno());
   const [read = -1, write = -1] = ends;
   return { read, write };
 }

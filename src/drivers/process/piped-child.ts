@@ -1,11 +1,9 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import { Socket, type SocketConstructorOpts } from 'node:net';
-import { constants } from 'node:os';
 import type { Child, Launch } from './child.ts';
 import { drain } from './drain.ts';
 import { openPipe } from './linux.ts';
+import { spawnOn } from './spawn.ts';
 
 /** Every pipe is read into this one buffer, so a flood leaves nothing to collect. */
 const readBuffer = Buffer.allocUnsafeSlow(64 * 1024);
@@ -26,36 +24,30 @@ function capture(fd: number, launch: Launch) {
  * Starts a program on real pipes. Node's own are sockets, on which `> /dev/stderr` fails and bash takes
  * itself for a remote shell.
  */
-export async function startPiped(launch: Launch): Promise<Child> {
+export function startPiped(launch: Launch): Child {
   const [input, output, errors] = [openPipe(), openPipe(), openPipe()];
-  const stdin = new Socket({ fd: input.write, readable: false }).on('error', () => {});
-  const [stdout, stderr] = [capture(output.read, launch), capture(errors.read, launch)];
-  const dispose = () => {
-    for (const socket of [stdin, stdout.socket, stderr.socket]) socket.destroy();
-  };
-  const stdio = [input.read, output.write, errors.write];
-  let child: ChildProcess;
-  try {
-    try {
-      child = spawn(launch.file, launch.args, { cwd: launch.cwd, env: launch.env, stdio, detached: true });
-    } finally {
-      for (const fd of stdio) closeSync(fd);
-    }
-    await once(child, 'spawn');
-  } catch (error) {
-    dispose();
-    throw error;
-  }
   // A descendant may hold the pipes open, so their end says nothing about this process's.
-  child.on('exit', (code, signal) => {
+  const onExit = (code: number) => {
     stdout.catchUp();
     stderr.catchUp();
     stdin.destroy();
-    launch.onExit(signal ? -constants.signals[signal] : Number(code));
-  });
+    launch.onExit(code);
+  };
+  const childEnds = [input.read, output.write, errors.write];
+  let pid: number;
+  try {
+    pid = spawnOn(childEnds, { ...launch, onExit });
+  } catch (error) {
+    for (const fd of [input.write, output.read, errors.read]) closeSync(fd);
+    throw error;
+  } finally {
+    for (const fd of childEnds) closeSync(fd);
+  }
+  const stdin = new Socket({ fd: input.write, readable: false }).on('error', () => {});
+  const [stdout, stderr] = [capture(output.read, launch), capture(errors.read, launch)];
 
   return {
-    pid: Number(child.pid),
+    pid,
     stdout: stdout.spool,
     stderr: stderr.spool,
     get pendingBytes() {
@@ -72,6 +64,8 @@ export async function startPiped(launch: Launch): Promise<Child> {
       const { size } = stdout.spool;
       return () => ({ newFrom: size, showFrom: size });
     },
-    dispose,
+    dispose() {
+      for (const socket of [stdin, stdout.socket, stderr.socket]) socket.destroy();
+    },
   };
 }

@@ -14,7 +14,7 @@ const END_OF_INPUT = '\x04';
 const CURSOR_KEYS = /\x1b\[([A-DHF])/g;
 
 /** Starts a program on a pseudo-terminal, with stderr on the same screen as stdout. */
-export async function startOnTerminal(launch: Launch): Promise<Child> {
+export function startOnTerminal(launch: Launch): Child {
   const { file, args, cwd, env } = launch;
   const pty = spawn(file, args, { cwd, env, name: 'xterm-256color', cols: COLUMNS, rows: ROWS });
   const { fd, _socket: socket } = pty as IPty & { fd: number; _socket: Socket };
