@@ -100,9 +100,8 @@ async function page({ file, lineEnd }: Text, from: number, named: string | undef
 }
 
 export const readLines = (path: string, request: LinesRequest): Promise<Lines> =>
-  withRegularFile(path, async (whole) => {
-    const sample = await whole.read(0, CHUNK_BYTES);
-    const file = whole.size > sample.length ? whole : inMemory(whole, sample);
+  withRegularFile(path, async (file) => {
+    const sample = await file.read(0, CHUNK_BYTES);
     const layout = layoutOf(sample.subarray(0, SAMPLE_BYTES), path, request.encoding);
     const [lf, cr] = [encode('\n', layout.encoding), encode('\r', layout.encoding)];
     const isOldMac = indexOfUnit(sample, lf, 0, lf.length) < 0 && indexOfUnit(sample, cr, 0, cr.length) >= 0;
@@ -122,9 +121,3 @@ export const readLines = (path: string, request: LinesRequest): Promise<Lines> =
       ...(isLineCut && { cut_at_byte: end }),
     };
   });
-
-const inMemory = (file: OpenFile, bytes: Buffer): OpenFile => ({
-  ...file,
-  size: bytes.length,
-  read: async (position, length) => bytes.subarray(position, position + length),
-});

@@ -7,7 +7,7 @@ import type { PathGuard } from '../../core/context.ts';
 import { ActionError, errnoOf } from '../../core/errors.ts';
 import { notFound } from './errors.ts';
 
-const FOLDERS_AT_ONCE = 32;
+const FOLDERS_AT_ONCE = 128;
 const MATCH_MS = 1000;
 
 export interface Entry {
@@ -49,12 +49,15 @@ function globOf(pattern: string, recursive: boolean) {
   }
   const depth = recursive || pattern.includes('**') ? Number.POSITIVE_INFINITY : pattern.split('/').length;
   if (pattern === '*') return { depth, select: (entries: Entry[]) => entries };
-  const glob = (recursive ? '**/' : '') + pattern.replace(/^\.\//, '').replace(/(?<!\\)[()|]/g, '\\$&');
-  const matches = picomatch(glob, { dot: true, nonegate: true, posix: true, flags: 's' });
-  return {
-    depth,
-    select: (entries: Entry[]) => withinTime(() => entries.filter((entry) => matches(entry.relative))),
-  };
+  const glob = pattern.replace(/^\.\//, '').replace(/(?<!\\)[()|]/g, '\\$&') || '*';
+  const isName = recursive && !glob.includes('/');
+  const options = { dot: true, nonegate: true, posix: true, fastpaths: false, flags: 's' };
+  const expression = picomatch.makeRe(recursive && !isName ? `**/${glob}` : glob, options);
+  // A name such as [id].tsx, given as it is, finds itself.
+  const isMatch = (name: string) => name === pattern || expression.test(name);
+  const select = (entries: Entry[]) =>
+    withinTime(() => entries.filter(({ relative, dirent }) => isMatch(isName ? dirent.name : relative)));
+  return { depth, select };
 }
 
 export const withSeparator = (folder: string) => (folder.endsWith(sep) ? folder : folder + sep);
