@@ -1,10 +1,13 @@
 import type { Caller } from './caller.ts';
 import type { Block } from './content.ts';
+import type { Answer, MessageRequest } from './person.ts';
 import type { Lifetime, Service } from './service.ts';
 import type { Config } from './settings/index.ts';
 
 export interface CallResult {
   isError: boolean;
+  /** The call carries on, and `data.id` is its handle. */
+  isUnfinished?: boolean;
   /** For a model: rendered, bounded and fenced. */
   content: Block[];
   /** For a program: what `run` returned, or the JSON error. */
@@ -36,6 +39,13 @@ export interface PathGuard {
   readonly protectedPaths: readonly string[];
 }
 
+export interface Person {
+  /** Throws if nobody answers in time. */
+  ask(request: MessageRequest): Promise<Answer>;
+  /** Resolves once there is no takeover and no pause. */
+  handedBack(): Promise<void>;
+}
+
 /** All that an action may touch. */
 export interface Context {
   caller: Caller;
@@ -45,9 +55,13 @@ export interface Context {
   /** The bound on the result's text. An action that can page keeps within it and says how to get the rest. */
   maxChars: number;
   paths: PathGuard;
+  person: Person;
   progress(progress: Progress): void;
   use<T extends Lifetime>(service: Service<T>): Promise<T>;
-  /** Throws unless this caller may also run that action, so that one group is no way around another's limit. */
+  /**
+   * Throws unless this caller may also run that action, so that one group is no way around another's limit.
+   * Call it before changing anything: where that action needs approval, this one is run again once it has it.
+   */
   require(group: string, action: string): void;
   /** Runs another action with this caller's rights, audited as a call of its own. `stop` replaces `signal`. */
   invoke(group: string, args: Record<string, unknown>, stop?: AbortSignal): Promise<CallResult>;

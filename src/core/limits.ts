@@ -14,13 +14,18 @@ export const limits = {
   /** Connections to the private socket, and to one HTTP listener. */
   connections: 1024,
   downloadLinks: 1024,
+  /** Approvals, questions and handoffs that wait for the person, per credential. */
+  waitingRequests: 50,
+  /** A console page opens two. */
+  consoleSockets: 64,
+  consoleMessageBytes: 4 * MIB,
   /** After this a call answers with a handle and carries on. Most clients give up at 60 s. */
   blockMs: 44_000,
   /** An action that waits for something stops waiting by itself after this, to answer before `blockMs`. */
   waitMs: 43_000,
   /** After this a call is aborted. */
   deadlineMs: 60 * 60_000,
-  /** How long an unclaimed result or the rest of a cut one is kept, and how much of them in all. */
+  /** How long a request waits for the person and an unclaimed result is kept, and how much text is kept in all. */
   handleMs: 15 * 60_000,
   handleChars: 128 * MIB,
 } as const;

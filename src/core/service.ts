@@ -36,6 +36,8 @@ export interface Lifetime {
   agentLeft?(agent: string): void;
   /** The credential was revoked or has expired: end what it owns. */
   credentialEnded?(credential: string): void | Promise<void>;
+  /** The person has stopped or resumed all agents: halt what goes on by itself, or let it go on. */
+  setPaused?(paused: boolean): void;
   close(): void | Promise<void>;
 }
 

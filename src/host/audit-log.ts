@@ -1,6 +1,7 @@
+import type { Caller } from '../core/caller.ts';
 import { ActionError, messageOf } from '../core/errors.ts';
 import type { Logger } from '../core/service.ts';
-import type { Audit, AuditedCall } from '../machine/audit.ts';
+import type { Audit } from '../machine/audit.ts';
 import { readPragma, type Store } from './store.ts';
 import { TOKEN_PATTERN } from './tokens.ts';
 
@@ -18,6 +19,14 @@ export interface AuditEntry {
   outcome: string | null;
   duration_ms: number | null;
 }
+
+type Row = Omit<AuditEntry, 'at' | 'detail'> & { at: number; detail: string };
+
+const entryOf = (row: Row): AuditEntry => ({
+  ...row,
+  at: new Date(row.at).toISOString(),
+  detail: JSON.parse(row.detail),
+});
 
 const MAX_VALUE_CHARS = 500;
 const MAX_LIST_ITEMS = 20;
@@ -42,7 +51,13 @@ function redactValue(_key: string, value: unknown): unknown {
     : value;
 }
 
-export function createAudit(store: Store, log: Logger, maxBytes: () => number): Audit {
+/** `announce` hears of each call when it begins and when it ends. */
+export function createAudit(
+  store: Store,
+  log: Logger,
+  maxBytes: () => number,
+  announce: (entry: AuditEntry, caller: Caller) => void,
+): Audit {
   // Survives a crash of the host without a disk flush per call. Tokens are written on other connections.
   store.exec('PRAGMA synchronous = NORMAL');
   const insert = store.prepare(
@@ -55,47 +70,79 @@ export function createAudit(store: Store, log: Logger, maxBytes: () => number): 
   const pageBytes = readPragma(store, 'page_size');
   const usedBytes = () => (readPragma(store, 'page_count') - readPragma(store, 'freelist_count')) * pageBytes;
 
-  return {
-    begin({ caller, machine, action, detail }: AuditedCall) {
-      const { credential, name, agent, via } = caller;
-      const kept = JSON.stringify(detail, redactValue);
-      try {
-        return Number(
-          insert.run(Date.now(), credential, name, agent, via, machine, action, kept).lastInsertRowid,
-        );
-      } catch (cause) {
-        throw new ActionError('audit_failed', {
-          message: `The call was not run, because the audit log cannot be written: ${messageOf(cause)}`,
-          next: 'The disk may be full. Tell the person.',
-          cause,
-        });
-      }
-    },
-    end(id, outcome, durationMs) {
+  function begin(values: unknown[]): number {
+    try {
+      return Number(insert.run(values).lastInsertRowid);
+    } catch (cause) {
+      throw new ActionError('audit_failed', {
+        message: `The call was not run, because the audit log cannot be written: ${messageOf(cause)}`,
+        next: 'The disk may be full. Tell the person.',
+        cause,
+      });
+    }
+  }
+
+  function trim(): void {
+    while (usedBytes() > maxBytes()) if (dropOldest.run().changes === 0) return;
+  }
+
+  return ({ caller, machine, action, detail }) => {
+    const { credential, name, agent, via } = caller;
+    const [at, startedAt] = [Date.now(), performance.now()];
+    const kept = JSON.stringify(detail, redactValue);
+    const id = begin([at, credential, name, agent, via, machine, action, kept]);
+    const entry = entryOf({
+      id,
+      at,
+      credential,
+      name,
+      agent,
+      via,
+      machine,
+      action,
+      detail: kept,
+      outcome: null,
+      duration_ms: null,
+    });
+    announce(entry, caller);
+    return (outcome) => {
+      const duration_ms = Math.round((performance.now() - startedAt) * 10) / 10;
       // The action has run, so its result is owed to the caller whatever happens here.
       try {
-        finish.run(outcome, Math.round(durationMs * 10) / 10, id);
-        while (id % CHECK_SIZE_EVERY === 0 && usedBytes() > maxBytes())
-          if (dropOldest.run().changes === 0) break;
+        finish.run(outcome, duration_ms, id);
+        if (id % CHECK_SIZE_EVERY === 0) trim();
+        announce({ ...entry, outcome, duration_ms }, caller);
       } catch (err) {
         log.error({ err }, 'An audit entry could not be completed');
       }
-    },
+    };
   };
 }
 
-/** The newest matching entries, oldest first. */
+export interface AuditFilter {
+  limit: number;
+  /** Part of a name, action, outcome or detail. */
+  text?: string;
+  name?: string;
+  group?: string;
+  failed?: boolean;
+  /** An entry's id. */
+  before?: number;
+}
+
+/** The newest matching entries, newest first. */
 export function readAudit(
   store: Store,
-  filter: { limit: number; name?: string; failed?: boolean },
+  { limit, text, name, group, failed, before }: AuditFilter,
 ): AuditEntry[] {
   const rows = store
     .prepare(
-      `SELECT * FROM audit WHERE (?1 IS NULL OR name = ?1 COLLATE NOCASE) AND (?2 = 0 OR outcome IS NOT 'ok')
-       ORDER BY id DESC LIMIT ?3`,
+      `SELECT * FROM audit
+       WHERE id < ?1 AND (?2 = '' OR name = ?2 COLLATE NOCASE) AND (?3 = '' OR instr(action, ?3 || ':') = 1)
+         AND (?4 = 0 OR outcome IS NOT 'ok')
+         AND instr(lower(name || ' ' || action || ' ' || coalesce(outcome, '') || ' ' || detail), lower(?5))
+       ORDER BY id DESC LIMIT ?6`,
     )
-    .all(filter.name ?? null, filter.failed ? 1 : 0, filter.limit);
-  return (rows as (Omit<AuditEntry, 'at' | 'detail'> & { at: number; detail: string })[])
-    .reverse()
-    .map((row) => ({ ...row, at: new Date(row.at).toISOString(), detail: JSON.parse(row.detail) }));
+    .all(before ?? Number.MAX_SAFE_INTEGER, name ?? '', group ?? '', failed ? 1 : 0, text ?? '', limit);
+  return (rows as Row[]).map(entryOf);
 }

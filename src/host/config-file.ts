@@ -57,14 +57,17 @@ function parseConfigFile(source: string, path: string, env: Environment): Config
   return { values: readValue(root, '') as Record<string, unknown>, places };
 }
 
-export function readConfigFile(path: string, env: Environment): ConfigFile {
-  let bytes: Buffer;
+/** The file's text, or nothing if there is no file. */
+export function readConfigText(path: string): string | undefined {
   try {
-    bytes = readFileSync(path);
+    const bytes = readFileSync(path);
+    const { encoding = guessEncoding(bytes), bomBytes } = layoutOf(bytes, path, undefined);
+    return decode(bytes.subarray(bomBytes), encoding);
   } catch (error) {
-    if (errnoOf(error) === 'ENOENT') return { values: {}, places: new Map() };
+    if (errnoOf(error) === 'ENOENT') return undefined;
     throw configError(path, `cannot be read (${messageOf(error)}).`);
   }
-  const { encoding = guessEncoding(bytes), bomBytes } = layoutOf(bytes, path, undefined);
-  return parseConfigFile(decode(bytes.subarray(bomBytes), encoding), path, env);
 }
+
+export const readConfigFile = (path: string, env: Environment) =>
+  parseConfigFile(readConfigText(path) ?? '{}', path, env);

@@ -66,7 +66,7 @@ function layOverFile({ values, places }: ConfigFile, env: Environment): void {
 function checkMeaning(config: Config, placeOf: (name: string) => string): Config {
   const rules = (name: string, list: string[]) => parseRules(list, catalog, `${placeOf(name)}: ${name}`);
   const groups = config.groups && rules('groups', config.groups);
-  const notGroup = groups?.find((rule) => rule.includes(':') || rule === '*');
+  const notGroup = groups?.find((rule) => !catalog.some(({ name }) => name === rule));
   if (notGroup) throw configError(placeOf('groups'), `groups takes group names only, not "${notGroup}".`);
 
   const paths = {
@@ -81,11 +81,15 @@ function checkMeaning(config: Config, placeOf: (name: string) => string): Config
     if (relative === undefined) continue;
     throw configError(placeOf(name), `${name} needs an absolute path, not ${JSON.stringify(relative)}.`);
   }
-  const { allow, deny } = config.policy;
+  const { allow, ask, deny } = config.policy;
   return {
     ...config,
     groups,
-    policy: { allow: rules('policy.allow', allow), deny: rules('policy.deny', deny) },
+    policy: {
+      allow: rules('policy.allow', allow),
+      ask: rules('policy.ask', ask),
+      deny: rules('policy.deny', deny),
+    },
   };
 }
 

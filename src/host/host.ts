@@ -3,6 +3,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Group } from '../core/action.ts';
 import type { Caller, Environment } from '../core/caller.ts';
+import type { Waiting } from '../core/person.ts';
 import type { Folders, Lifetime, Logger, Service } from '../core/service.ts';
 import type { Config } from '../core/settings/index.ts';
 import { allowedGroups } from '../machine/authorize.ts';
@@ -12,11 +13,21 @@ import { createLocalMachine } from '../machine/local-machine.ts';
 import type { Invoke, Machine } from '../machine/machine.ts';
 import { interruption, RunningCalls } from '../machine/running-calls.ts';
 import { Services } from '../machine/services.ts';
-import { createAudit } from './audit-log.ts';
+import { Supervisor } from '../machine/supervisor.ts';
+import { Control } from '../policy/control.ts';
+import { Inbox } from '../policy/inbox.ts';
+import { Agents } from './agents.ts';
+import { type AuditEntry, createAudit } from './audit-log.ts';
+import { Chat } from './chat.ts';
 import { watchConfig } from './config.ts';
 import { DownloadLinks } from './download-links.ts';
+import { isLoopback } from './http/addresses.ts';
 import { createLogger } from './logger.ts';
-import { openStore } from './store.ts';
+import { notifyPerson } from './notify.ts';
+import { SignIns } from './sign-ins.ts';
+import { standingRulesIn } from './standing-rules.ts';
+import { openStore, type Store } from './store.ts';
+import { readValue, writeValue } from './stored-values.ts';
 import { hasExpired, type Token, Tokens } from './tokens.ts';
 
 const TICK_MS = 500;
@@ -24,7 +35,11 @@ const TICK_MS = 500;
 const CLOSE_MS = 15_000;
 
 interface HostEvents {
+  /** A call has begun (its outcome is null) or ended. */
+  call: [entry: AuditEntry, caller: Caller];
   credentialEnded: [credential: string];
+  serviceStarted: [];
+  signInsChanged: [];
   /** Nothing has needed the host for `idle_minutes`. */
   idle: [];
 }
@@ -33,12 +48,18 @@ interface HostEvents {
 export class Host extends EventEmitter<HostEvents> {
   readonly folders: Folders;
   readonly log: Logger;
+  readonly store: Store;
   readonly tokens: Tokens;
+  readonly signIns: SignIns;
+  readonly control: Control;
+  readonly inbox = new Inbox();
+  readonly agents = new Agents();
+  readonly chat: Chat;
   readonly invoke: Invoke;
   readonly links = new DownloadLinks();
-  /** The addresses of the listening gateways. */
+  /** Every address of the listening gateways, the public one before the local one. */
   readonly gateways = new Set<string>();
-  /** Open connections to the private socket. */
+  /** Open connections to the private socket and the console. */
   clients = 0;
 
   readonly #machines: Machine[] = [];
@@ -61,37 +82,70 @@ export class Host extends EventEmitter<HostEvents> {
 
     const log = createLogger(folders);
     const store = openStore(folders);
-    const audit = createAudit(store, log, () => this.#lastGoodConfig.audit_max_mb * 1e6);
-    const services = new Services(log);
+    const maxAuditBytes = () => this.#lastGoodConfig.audit_max_mb * 1e6;
+    const audit = createAudit(store, log, maxAuditBytes, (entry, caller) => this.emit('call', entry, caller));
+    const services = new Services(log, () => this.emit('serviceStarted'));
+    const { inbox, gateways } = this;
+    const control = new Control(readValue(store, 'paused') === 'true', (paused) =>
+      writeValue(store, 'paused', String(paused)),
+    );
+    const supervisor = new Supervisor(control, inbox, standingRulesIn(store));
     const invoke = createInvoke({
       machines: this.#machines,
       audit,
       running: this.#running,
       handles: this.#handles,
       log,
+      consoleUrl: () => this.publicUrl,
     });
     const link = (path: string, caller: Caller) => {
-      const baseUrl = caller.baseUrl ?? [...this.gateways][0];
+      const baseUrl = caller.baseUrl ?? this.publicUrl;
       return baseUrl === undefined ? undefined : this.links.create(path, caller, baseUrl);
     };
     this.#machines.push(
-      createLocalMachine({ folders, log, services, invoke, link, gateways: this.gateways }),
+      createLocalMachine({ folders, log, services, supervisor, inbox, invoke, link, gateways }),
     );
     this.log = log;
+    this.store = store;
     this.tokens = new Tokens(store);
+    this.signIns = new SignIns(store);
+    this.control = control;
+    this.chat = new Chat(store, this.agents);
     this.invoke = invoke;
     this.#services = services;
+
+    // Each open console listens to all of these.
+    for (const emitter of [this, inbox, this.agents, this.chat]) emitter.setMaxListeners(0);
+    control.on('change', () => void services.setPaused(control.paused));
+    inbox.on('opened', (waiting, caller) => notifyPerson(waiting, caller, this.publicUrl, log));
     setInterval(() => this.#tick(), TICK_MS).unref();
+  }
+
+  /** Where links and the console are, while a gateway listens. One that other machines can reach comes first. */
+  get publicUrl(): string | undefined {
+    const urls = [...this.gateways];
+    return urls.find((url) => !isLoopback(new URL(url).hostname)) ?? urls[0];
   }
 
   /** Whether a call, a process, a page or the like would be lost if the host ended now. */
   get hasWork(): boolean {
-    return !this.#running.isEmpty || this.#services.isBusy();
+    return !this.#running.isEmpty || this.control.takeoverSince !== undefined || this.#services.isBusy();
   }
 
   /** For an operator's command. Agents reach a service only through its actions. */
   use<T extends Lifetime>(service: Service<T>, env: Environment): Promise<T> {
     return this.#services.use(service, { folders: this.folders, log: this.log, config: this.#config(), env });
+  }
+
+  running<T extends Lifetime>(service: Service<T>): T | undefined {
+    return this.#services.running(service);
+  }
+
+  /** Ends the takeover, and tells each agent that handed off that the person is done. */
+  handBack(): void {
+    const isLive = ({ kind, expires_at }: Waiting) => kind === 'handoff' && expires_at > Date.now();
+    for (const { id } of this.inbox.list().filter(isLive)) this.inbox.answer(id, { yes: true });
+    this.control.handBack();
   }
 
   groupsFor(caller: Caller): Group[] {
@@ -114,6 +168,7 @@ export class Host extends EventEmitter<HostEvents> {
   }
 
   agentLeft(agent: string): void {
+    this.agents.drop((caller) => caller.agent === agent);
     void this.#services.agentLeft(agent);
   }
 
@@ -126,6 +181,7 @@ export class Host extends EventEmitter<HostEvents> {
     );
     this.#handles.forget(credential);
     this.links.forget(credential);
+    this.agents.drop((caller) => caller.credential === credential);
     this.emit('credentialEnded', credential);
     await this.#services.credentialEnded(credential);
   }
@@ -143,6 +199,7 @@ export class Host extends EventEmitter<HostEvents> {
       // Callers are told about a broken file; housekeeping goes on as before.
     }
     this.#handles.sweep();
+    this.agents.dropQuiet();
     for (const token of this.#tokensSeen.values()) if (hasExpired(token)) void this.endCredential(token.id);
     if (this.clients > 0 || this.hasWork) this.#lastNeededAt = Date.now();
     else if (Date.now() - this.#lastNeededAt > this.#lastGoodConfig.idle_minutes * 60_000) this.emit('idle');

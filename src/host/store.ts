@@ -32,7 +32,23 @@ const MIGRATIONS = [
      detail TEXT NOT NULL,
      outcome TEXT,
      duration_ms REAL
-   );`,
+   );
+   CREATE TABLE standing_rules (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     credential TEXT NOT NULL,
+     machine TEXT NOT NULL,
+     rule TEXT NOT NULL,
+     expires_at INTEGER,
+     UNIQUE (credential, machine, rule)
+   );
+   CREATE TABLE sign_ins (
+     id TEXT PRIMARY KEY,
+     hash TEXT NOT NULL UNIQUE,
+     device TEXT,
+     created_at INTEGER NOT NULL,
+     expires_at INTEGER NOT NULL
+   );
+   CREATE TABLE stored_values (name TEXT PRIMARY KEY, value TEXT NOT NULL);`,
 ];
 
 export function readPragma(store: Store, name: string): number {

@@ -1,6 +1,7 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Caller } from '../core/caller.ts';
 import { ActionError } from '../core/errors.ts';
+import { hashOf, newSecret } from './secrets.ts';
 import type { Store } from './store.ts';
 
 export type TokenScope = Pick<Caller, 'grant' | 'machines' | 'maxChars' | 'space'>;
@@ -27,8 +28,6 @@ interface Row {
 /** The prefix lets us, and secret scanners, recognise a token wherever it turns up. */
 export const TOKEN_PATTERN = /hs_[\w-]{43}/;
 
-const hashOf = (secret: string) => createHash('sha256').update(secret).digest('hex');
-
 const tokenOf = (row: Row): Token => ({
   id: row.id,
   name: row.name,
@@ -54,7 +53,7 @@ export class Tokens {
 
   /** Returns the secret, which cannot be had again. */
   create({ name, scope, user, expiresAt }: Omit<Token, 'id' | 'createdAt'>): string {
-    const secret = `hs_${randomBytes(32).toString('base64url')}`;
+    const secret = `hs_${newSecret()}`;
     const id = `t${randomBytes(6).toString('hex')}`;
     const { changes } = this.#store
       .prepare('INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, NULL)')
@@ -86,7 +85,6 @@ export class Tokens {
     return token.id;
   }
 
-  /** The look-up is by hash, so its timing says nothing about any secret. */
   verify(secret: string): Token | undefined {
     const hash = hashOf(secret);
     const row = this.#byHash.get(hash) as Row | undefined;

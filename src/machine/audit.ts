@@ -9,9 +9,8 @@ export interface AuditedCall {
   detail: Record<string, unknown>;
 }
 
-export interface Audit {
-  /** Records that the call began, so that a crash leaves a trace. Returns the entry's id. */
-  begin(call: AuditedCall): number;
-  /** `outcome` is `ok` or an error's code: a message could repeat what was typed. */
-  end(id: number, outcome: string, durationMs: number): void;
-}
+/**
+ * Records that a call began, so that a crash leaves a trace, and returns the function that records its end.
+ * The outcome is `ok` or an error's code: a message could repeat what was typed.
+ */
+export type Audit = (call: AuditedCall) => (outcome: string) => void;

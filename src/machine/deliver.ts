@@ -2,17 +2,19 @@ import { json, text } from '../core/content.ts';
 import type { CallResult } from '../core/context.ts';
 import { limits } from '../core/limits.ts';
 import { fence, splitAtBound, textLength } from './bound-output.ts';
-import type { Handles, Pending } from './handles.ts';
+import { type Handles, newCallId, type Pending } from './handles.ts';
 import type { Call } from './machine.ts';
 
-/** The result, or nothing if a client that times out has waited long enough. Cancels the work with the call. */
-async function waitFor(pending: Pending, { caller, signal }: Call): Promise<CallResult | undefined> {
+/** The result, or nothing once the caller has waited as long as it should. Cancels the work with the call. */
+export async function waitFor(pending: Pending, call: Call, waitsForPerson: () => boolean) {
+  const { caller, signal, blockMs = limits.blockMs } = call;
   const cancel = () => pending.cancel?.();
   signal?.addEventListener('abort', cancel);
-  const isPatient = caller.via === 'cli' || caller.via === 'script';
   let timer: NodeJS.Timeout | undefined;
   const tooLong = new Promise<undefined>((resolve) => {
-    if (!isPatient) timer = setTimeout(() => resolve(undefined), limits.blockMs);
+    // A command has no time limit to beat, but whoever ran it has to learn that it waits for a person.
+    const giveUp = () => (caller.via !== 'cli' || waitsForPerson()) && resolve(undefined);
+    if (caller.via !== 'script') timer = setTimeout(giveUp, blockMs);
   });
   const result = await Promise.race([pending.result, tooLong]);
   clearTimeout(timer);
@@ -20,29 +22,34 @@ async function waitFor(pending: Pending, { caller, signal }: Call): Promise<Call
   return result;
 }
 
-/** Answers in time and within the bound. Whatever does not fit either is kept under a handle. */
-export async function deliver(
-  pending: Pending,
-  call: Call,
-  { handles, maxChars, handle }: { handles: Handles; maxChars: number; handle: string | undefined },
-): Promise<CallResult> {
-  const { credential, via } = call.caller;
-  const result = await waitFor(pending, call);
-  if (!result) {
-    const resume = handles.keep(credential, pending, handle);
-    const next = 'It carries on. Call again with the same action and this resume to wait for its result.';
-    const data = { status: 'running', resume, next };
-    return { isError: false, data, content: [json(data)] };
-  }
-  // A script reads the data; its own result is bounded in turn.
-  if (via === 'script') return result;
+/** The answer for a call that carries on. `person` is set while it waits for one. */
+export function unfinished(id: string, person?: { console: string | undefined }): CallResult {
+  const how = `For its result, call remote_human with action "wait" and this id, or this action with resume="${id}".`;
+  const where = person?.console ?? 'the console (they run: handspan console)';
+  const data = person
+    ? {
+        status: 'waiting',
+        id,
+        ...person,
+        next: `It has not run: it waits for the person, at ${where}. Tell them. ${how}`,
+      }
+    : { status: 'running', id, next: `It carries on. ${how}` };
+  return { isError: false, isUnfinished: true, data, content: [json(data)] };
+}
 
+/** Cuts the text at the bound, keeping the rest under a handle, and fences what is untrusted. */
+export function bound(
+  result: CallResult,
+  maxChars: number,
+  handles: Handles,
+  credential: string,
+): CallResult {
   const { shown, rest } = splitAtBound(result.content, maxChars);
   const content = shown.map(fence);
   if (rest.length > 0) {
-    const remainder = { isError: false, content: rest, data: null };
-    const resume = handles.keep(credential, { result: Promise.resolve(remainder) });
-    const how = `call again with the same action and resume="${resume}" (nothing runs twice)`;
+    const id = newCallId();
+    handles.keep(credential, { id, result: Promise.resolve({ isError: false, content: rest, data: null }) });
+    const how = `call again with the same action and resume="${id}" (nothing runs twice)`;
     content.push(
       text(`[Cut: ${textLength(rest)} more characters. For them, ${how}; max_chars raises the bound.]`),
     );

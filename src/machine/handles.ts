@@ -1,10 +1,14 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { CallResult } from '../core/context.ts';
 import { ActionError } from '../core/errors.ts';
 import { limits } from '../core/limits.ts';
 
+/** Short enough to type into `handspan approve`. */
+export const newCallId = () => randomUUID().slice(0, 8);
+
 /** A result that is still to come, or the rest of one that was cut. */
 export interface Pending {
+  id: string;
   result: Promise<CallResult>;
   cancel?(): void;
 }
@@ -22,8 +26,9 @@ const charsOf = ({ content }: CallResult) =>
 export class Handles {
   readonly #held = new Map<string, Held>();
 
-  keep(credential: string, pending: Pending, id = randomBytes(6).toString('hex')): string {
-    if (this.#held.has(id)) return id;
+  keep(credential: string, pending: Pending): void {
+    const { id } = pending;
+    if (this.#held.has(id)) return;
     const held: Held = { ...pending, credential, chars: 0, expiresAt: Number.POSITIVE_INFINITY };
     this.#held.set(id, held);
     void pending.result.then((result) => {
@@ -31,7 +36,6 @@ export class Handles {
       held.expiresAt = Date.now() + limits.handleMs;
       this.sweep();
     });
-    return id;
   }
 
   find(credential: string, id: string): Pending {

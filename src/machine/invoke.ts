@@ -7,12 +7,13 @@ import type { Config } from '../core/settings/index.ts';
 import { fullName } from '../policy/grants.ts';
 import type { Audit, AuditedCall } from './audit.ts';
 import { authorize } from './authorize.ts';
-import { deliver } from './deliver.ts';
+import { bound, unfinished, waitFor } from './deliver.ts';
 import { failureResult } from './failure.ts';
 import { findAction, findGroup } from './find-action.ts';
-import type { Handles, Pending } from './handles.ts';
+import { type Handles, newCallId, type Pending } from './handles.ts';
 import type { Call, Invoke, Job, Machine } from './machine.ts';
 import { parseCommon, parseInput } from './parse-input.ts';
+import { Retries } from './retries.ts';
 import { interruption, type RunningCalls } from './running-calls.ts';
 
 export interface InvokeParts {
@@ -22,7 +23,10 @@ export interface InvokeParts {
   running: RunningCalls;
   handles: Handles;
   log: Logger;
+  consoleUrl(): string | undefined;
 }
+
+type Request = Omit<Job, 'id' | 'signal' | 'abort' | 'onWaiting'>;
 
 function findMachine(machines: readonly Machine[], name: string | undefined, config: Config): Machine {
   const wanted = name?.toLowerCase();
@@ -36,7 +40,9 @@ function findMachine(machines: readonly Machine[], name: string | undefined, con
 }
 
 /** The only way to run an action: parse, policy, audit, run, bound. The function returned never throws. */
-export function createInvoke({ machines, audit, running, handles, log }: InvokeParts): Invoke {
+export function createInvoke({ machines, audit, running, handles, log, consoleUrl }: InvokeParts): Invoke {
+  const retries = new Retries();
+
   function asActionError(error: unknown): ActionError {
     if (error instanceof ActionError) return error;
     log.error({ err: error }, 'A call failed unexpectedly');
@@ -45,31 +51,54 @@ export function createInvoke({ machines, audit, running, handles, log }: InvokeP
 
   /** No record, no action: if the entry cannot be written, the work does not start. */
   async function audited(entry: AuditedCall, action: Action | undefined, work: () => Promise<CallResult>) {
-    const startedAt = performance.now();
-    let id: number | undefined;
+    let end: ReturnType<Audit> | undefined;
     let outcome = 'ok';
     try {
-      id = audit.begin(entry);
+      end = audit(entry);
       return await work();
     } catch (thrown) {
       const error = asActionError(thrown);
       outcome = error.code;
       return failureResult(error, action);
     } finally {
-      if (id !== undefined) audit.end(id, outcome, performance.now() - startedAt);
+      end?.(outcome);
     }
   }
 
-  function start(machine: Machine, job: Omit<Job, 'signal'>, entry: AuditedCall): Pending {
+  function start(machine: Machine, request: Request, entry: AuditedCall): Pending {
     const controller = new AbortController();
-    const { signal } = controller;
     // A script may run many calls at once under this one signal.
-    setMaxListeners(0, signal);
-    const run = () => running.track(job.caller.credential, controller, () => machine.run({ ...job, signal }));
-    return {
-      result: audited(entry, job.action, run),
-      cancel: () => controller.abort(interruption('cancelled', 'The call was cancelled.')),
+    setMaxListeners(0, controller.signal);
+    const job: Job = {
+      ...request,
+      id: newCallId(),
+      signal: controller.signal,
+      abort: (reason) => controller.abort(reason),
+      // It may be called before `pending` exists.
+      onWaiting: () => queueMicrotask(() => retries.remember(request, pending)),
     };
+    const pending: Pending = {
+      id: job.id,
+      result: audited(entry, job.action, () =>
+        running.track(job.caller.credential, controller, () => machine.run(job)),
+      ),
+      cancel: () => job.abort(interruption('cancelled', 'The call was cancelled.')),
+    };
+    return pending;
+  }
+
+  /** Answers in time and within the bound. Whatever does not fit either is kept under a handle. */
+  async function deliver(pending: Pending, call: Call, maxChars: number): Promise<CallResult> {
+    const { credential, via, baseUrl = consoleUrl() } = call.caller;
+    const waitsForPerson = () => machines.some((machine) => machine.waitsForPerson(pending.id));
+    const result = await waitFor(pending, call, waitsForPerson);
+    if (!result) {
+      handles.keep(credential, pending);
+      return unfinished(pending.id, waitsForPerson() ? { console: baseUrl } : undefined);
+    }
+    retries.forget(pending);
+    // A script reads the data; its own result is bounded in turn.
+    return via === 'script' ? result : bound(result, maxChars, handles, credential);
   }
 
   return async (call: Call) => {
@@ -84,22 +113,23 @@ export function createInvoke({ machines, audit, running, handles, log }: InvokeP
       const common = parseCommon(action, args);
       const machine = findMachine(machines, common.machine, config);
       entry.machine = machine.nameIn(config);
-      authorize(action, caller, machine, config);
+      const handle = common.resume || (entry.action === 'human:wait' && args.id);
+      // A handle is its credential's own, so collecting it takes no further right.
+      if (!handle) authorize(action, caller, machine, config);
       if (call.signal?.aborted) throw new ActionError('cancelled', { message: 'The call was cancelled.' });
 
       const maxChars = common.max_chars ?? caller.maxChars ?? config.max_chars;
-      const handle = common.resume || undefined;
-      let pending: Pending;
-      if (handle) {
-        pending = handles.find(caller.credential, handle);
-        audit.end(audit.begin({ ...entry, detail: { resume: true } }), 'ok', 0);
-      } else {
+      let pending = handle ? handles.find(caller.credential, String(handle)) : undefined;
+      if (!pending) {
         const input = parseInput(action, args);
-        entry.detail = action.audit?.(input) ?? {};
         const onProgress = call.onProgress ?? (() => {});
-        pending = start(machine, { action, input, caller, config, maxChars, onProgress }, entry);
+        const request = { action, input, caller, config, machine: entry.machine, maxChars, onProgress };
+        entry.detail = action.audit?.(input) ?? {};
+        pending = retries.find(request);
+        if (!pending) return await deliver(start(machine, request, entry), call, maxChars);
       }
-      return await deliver(pending, call, { handles, maxChars, handle });
+      audit({ ...entry, detail: { joins: pending.id } })('ok');
+      return await deliver(pending, call, maxChars);
     } catch (refusal) {
       return audited(entry, action, () => Promise.reject(refusal));
     }

@@ -1,30 +1,36 @@
 import { mkdirSync } from 'node:fs';
-import { hostname } from 'node:os';
+import type { Action } from '../core/action.ts';
 import type { Caller } from '../core/caller.ts';
 import { json } from '../core/content.ts';
 import type { Context, DownloadLink, PathGuard } from '../core/context.ts';
 import type { Folders, Logger } from '../core/service.ts';
-import { machineAllows } from '../policy/grants.ts';
+import { machineNameIn } from '../core/settings/index.ts';
+import { verdictOf } from '../policy/grants.ts';
+import type { Inbox } from '../policy/inbox.ts';
 import { createPathGuard, outputFolderOf } from '../policy/path-guard.ts';
 import { authorize } from './authorize.ts';
 import { findAction } from './find-action.ts';
 import type { Invoke, Job, Machine } from './machine.ts';
 import type { Services } from './services.ts';
+import type { Supervisor } from './supervisor.ts';
 
 export interface LocalParts {
   folders: Folders;
   log: Logger;
   services: Services;
+  supervisor: Supervisor;
+  inbox: Inbox;
   invoke: Invoke;
   link(resolvedPath: string, caller: Caller): DownloadLink | undefined;
   gateways: ReadonlySet<string>;
 }
 
 /** The machine that this host runs on. */
-export function createLocalMachine({ folders, log, services, invoke, link, gateways }: LocalParts): Machine {
-  const defaultName = hostname();
+export function createLocalMachine(parts: LocalParts): Machine {
+  const { folders, log, services, supervisor, inbox, invoke, link, gateways } = parts;
 
-  function contextFor({ caller, config, signal, maxChars, onProgress }: Job): Context {
+  function contextFor(job: Job, requireApproval: (action: Action) => void): Context {
+    const { caller, config, signal, maxChars, onProgress } = job;
     let guard: PathGuard | undefined;
     return {
       caller,
@@ -37,7 +43,12 @@ export function createLocalMachine({ folders, log, services, invoke, link, gatew
       },
       progress: onProgress,
       use: (service) => services.use(service, { folders, log, config, env: caller.env }),
-      require: (group, action) => authorize(findAction(group, action), caller, machine, config),
+      person: supervisor.personFor(job),
+      require(group, name) {
+        const action = findAction(group, name);
+        authorize(action, caller, machine, config);
+        requireApproval(action);
+      },
       invoke: (group, args, stop = signal) =>
         invoke({ group, args, caller: { ...caller, via: 'script' }, signal: stop }),
       outputFolder() {
@@ -51,11 +62,12 @@ export function createLocalMachine({ folders, log, services, invoke, link, gatew
   }
 
   const machine: Machine = {
-    nameIn: (config) => config.name ?? defaultName,
-    offers: (action, config) => machineAllows(config, action),
+    nameIn: machineNameIn,
+    offers: (action, config) => verdictOf(config, action) !== 'deny',
+    waitsForPerson: (id) => inbox.list().some((waiting) => waiting.id === id),
     async run(job) {
       const { action, input } = job;
-      const data = await action.run(input, contextFor(job));
+      const data = await supervisor.run(job, async (require) => action.run(input, contextFor(job, require)));
       return { isError: false, data, content: [action.render?.(data, input) ?? json(data)].flat() };
     },
   };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fullName, grants, machineAllows, parseRules } from './grants.ts';
+import { fullName, grants, parseRules, verdictOf } from './grants.ts';
 
 const actions = ['files', 'file', 'exec'].flatMap((group) =>
   ['read', 'read_text'].map((name) => ({ group, name, effect: 'read' })),
@@ -41,8 +41,8 @@ test('a further deny never grants more', () => {
 
 test('a dangerous action needs its full name', () => {
   const snap = { group: 'device', name: 'camera_snap', effect: 'dangerous' };
-  expect(machineAllows({ policy: { allow: ['*', 'device'], deny: [] } }, snap)).toBe(false);
-  expect(machineAllows({ policy: { allow: ['device:camera_snap'], deny: [] } }, snap)).toBe(true);
+  expect(verdictOf({ policy: { allow: ['*', 'device'], ask: [], deny: [] } }, snap)).toBe('deny');
+  expect(verdictOf({ policy: { allow: ['device:camera_snap'], ask: [], deny: [] } }, snap)).toBe('allow');
 });
 
 test('rules are read in any letter case, and an unknown one is an error', () => {

@@ -1,15 +1,20 @@
 import type { Action, Group } from '../core/action.ts';
 import type { Grant } from '../core/caller.ts';
 import { ActionError } from '../core/errors.ts';
+import type { Verdict } from '../core/person.ts';
 import type { Config } from '../core/settings/index.ts';
 
 type Named = Pick<Action, 'group' | 'name' | 'effect'>;
 
 export const fullName = ({ group, name }: Named) => `${group}:${name}`;
 
-function covers(rules: readonly string[], action: Named): boolean {
-  const exact = fullName(action);
-  return rules.some((rule) => rule === '*' || rule === action.group || rule === exact);
+/** The rule for all that is not a read. A script changes nothing but by its steps, which are each checked. */
+const CHANGES = 'changes';
+
+export function covers(rules: readonly string[], action: Named): boolean {
+  const names = ['*', action.group, fullName(action)];
+  if (action.effect !== 'read' && action.group !== 'script') names.push(CHANGES);
+  return rules.some((rule) => names.includes(rule));
 }
 
 export function grants({ allow, deny }: Grant, action: Named): boolean {
@@ -17,10 +22,12 @@ export function grants({ allow, deny }: Grant, action: Named): boolean {
 }
 
 /** A machine's own policy. A dangerous action has to be allowed by its full name. */
-export function machineAllows({ groups, policy }: Pick<Config, 'groups' | 'policy'>, action: Named): boolean {
-  if (groups && !groups.includes(action.group)) return false;
-  if (action.effect === 'dangerous' && !policy.allow.includes(fullName(action))) return false;
-  return grants(policy, action);
+export function verdictOf({ groups, policy }: Pick<Config, 'groups' | 'policy'>, action: Named): Verdict {
+  if (groups && !groups.includes(action.group)) return 'deny';
+  if (action.effect === 'dangerous' && !policy.allow.includes(fullName(action))) return 'deny';
+  if (!grants(policy, action)) return 'deny';
+  // Nobody wants to be asked whether they may be asked.
+  return action.group !== 'human' && covers(policy.ask, action) ? 'ask' : 'allow';
 }
 
 /** Puts rules in their one spelling. A rule that names nothing is an error: a mistyped deny would deny nothing. */
@@ -32,7 +39,10 @@ export function parseRules(rules: readonly string[], catalog: readonly Group[], 
       .replace(/^remote_/, '')
       .replace(/:\*$/, '');
     const group = catalog.find(({ name }) => name === rule.split(':')[0]);
-    if (rule === '*' || rule === group?.name || group?.actions.some((action) => fullName(action) === rule)) {
+    if (
+      ['*', CHANGES, group?.name].includes(rule) ||
+      group?.actions.some((action) => fullName(action) === rule)
+    ) {
       return rule;
     }
     const known = group ? group.actions.map(fullName) : catalog.map(({ name }) => name);

@@ -46,6 +46,8 @@ test('checks come in order: address, Host, Origin, credential', async () => {
   expect(await answer('wrong', {})).toBe('401 Invalid bearer token');
   expect(await answer(token, { localAddress: '127.0.0.2', headers: { origin: url } })).toBe('200 ');
 
+  expect(await answer(token, { headers: { connection: 'upgrade', upgrade: 'h2c' } })).toBe('200 ');
+
   for (const path of ['/', '/sse', '/messages/', `/mcp?token=${token}`]) {
     expect((await request(url + path)).status, path).toBe(401);
   }

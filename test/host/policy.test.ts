@@ -79,6 +79,10 @@ test("an agent cannot run the person's commands", async () => {
     `env -u HANDSPAN_STARTED_BY ${handspan} token create mine`,
     `${handspan} stop`,
     `${handspan} log`,
+    `${handspan} approve 1`,
+    `${handspan} console --print`,
+    `${handspan} policy allow exec`,
+    `${handspan} resume`,
   ]) {
     const { json } = await agent.call('exec', 'run', { command, shell: true, wait_ms: 30_000 });
     expect(json, command).toMatchObject({ exit_code: 1, stderr: expect.stringContaining('for the person') });

@@ -56,13 +56,13 @@ describe('on every transport of one host', () => {
   test('the tools fit the budget, in schemas that every client accepts', async () => {
     const { tools } = await agents.sse.client.listTools();
     expect(JSON.stringify(tools).length).toBeLessThanOrEqual(16_000);
-    for (const { description, inputSchema, annotations, outputSchema } of tools) {
+    for (const { name, description, inputSchema, annotations, outputSchema } of tools) {
       expect(description.length).toBeLessThan(2048);
       expect(inputSchema).toMatchObject({ type: 'object', required: ['action'] });
       expect(JSON.stringify(inputSchema)).not.toMatch(
         /"(oneOf|anyOf|allOf|const|exclusiveMinimum|propertyNames|\$ref)":/,
       );
-      expect(annotations).toMatchObject({ title: expect.any(String), readOnlyHint: false });
+      expect(annotations).toMatchObject({ title: expect.any(String), readOnlyHint: name === 'remote_human' });
       expect(outputSchema).toBeUndefined();
     }
   });

@@ -1,4 +1,4 @@
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { createSandbox } from './sandbox.ts';
 
 /** A sandbox that ends with the test. */
@@ -26,4 +26,12 @@ export async function openCall(sandbox, agent, options = undefined) {
     .catch((e) => e);
   while ((await auditOf(sandbox)).length === before);
   return { outcome };
+}
+
+export const pendingOf = async (sandbox) => JSON.parse((await sandbox.cli(['pending', '--json'])).stdout);
+
+/** Returns the requests that wait, once there are that many. */
+export async function awaitPending(sandbox, count = 1) {
+  await expect.poll(() => pendingOf(sandbox)).toHaveLength(count);
+  return pendingOf(sandbox);
 }

@@ -65,9 +65,13 @@ export function createSandbox({ env: extraEnv = {}, config = undefined } = {}) {
   };
   const cleanups = [];
 
-  async function connect(transport, era) {
+  async function connect(transport, era, onElicit = undefined) {
     const versionNegotiation = era === '2026' ? { mode: { pin: '2026-07-28' } } : undefined;
-    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation });
+    const client = new Client(
+      { name: 'test', version: '1' },
+      { versionNegotiation, capabilities: onElicit ? { elicitation: { form: {} } } : {} },
+    );
+    if (onElicit) client.setRequestHandler('elicitation/create', onElicit);
     cleanups.push(() => client.close());
     await client.connect(transport);
     return agentOf(client);
@@ -91,7 +95,7 @@ export function createSandbox({ env: extraEnv = {}, config = undefined } = {}) {
       }),
 
     /** Connects an agent over stdio. */
-    stdio: ({ args = [], env: more = {}, cwd = work, era = '2025' } = {}) =>
+    stdio: ({ args = [], env: more = {}, cwd = work, era = '2025', onElicit = undefined } = {}) =>
       connect(
         new StdioClientTransport({
           command: process.execPath,
@@ -101,6 +105,7 @@ export function createSandbox({ env: extraEnv = {}, config = undefined } = {}) {
           maxBufferSize: 1 << 28,
         }),
         era,
+        onElicit,
       ),
 
     async token(name, ...flags) {
@@ -138,8 +143,8 @@ export function createSandbox({ env: extraEnv = {}, config = undefined } = {}) {
         child,
         stop,
         output: () => output,
-        http: (token, { era = '2025' } = {}) =>
-          connect(new StreamableHTTPClientTransport(new URL('/mcp', url), auth(token)), era),
+        http: (token, { era = '2025', onElicit = undefined } = {}) =>
+          connect(new StreamableHTTPClientTransport(new URL('/mcp', url), auth(token)), era, onElicit),
         sse: (token) => connect(new SSEClientTransport(new URL('/sse', url), auth(token)), '2025'),
       };
     },

@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { z } from 'zod';
 import { limits } from '../limits.ts';
 import { browserSettings } from './browser.ts';
@@ -9,8 +10,19 @@ import { serveSettings } from './serve.ts';
 const names = z.array(z.string());
 
 const policySettings = z.strictObject({
-  allow: names.default(['*']).describe('What any agent may run here: `*`, `group` or `group:action`'),
-  deny: names.default([]).describe('What no agent may run here. Deny beats allow'),
+  allow: names
+    .default(['*'])
+    .describe('What agents may run here: `*`, `changes` (all but reads), `group` or `group:action`'),
+  ask: names.default([]).describe('What of that waits for your approval each time'),
+  deny: names.default([]).describe('What no agent may run here. Deny beats ask and allow'),
+});
+
+const notifySettings = z.strictObject({
+  desktop: z.boolean().default(true).describe('Show a desktop notification when an agent waits for you'),
+  webhook: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe('An address to POST JSON to when an agent waits for you'),
 });
 
 const screenshotSettings = z.strictObject({
@@ -38,6 +50,7 @@ export const configSchema = z.strictObject({
     .describe('A host that a client started exits after this long with nothing to do'),
   audit_max_mb: z.number().min(0.1).default(64).describe('Past this size the oldest audit entries go'),
   policy: policySettings.prefault({}),
+  notify: notifySettings.prefault({}),
   serve: serveSettings.prefault({}),
   screenshot: screenshotSettings.prefault({}),
   browser: browserSettings.prefault({}),
@@ -47,3 +60,5 @@ export const configSchema = z.strictObject({
 });
 
 export type Config = z.output<typeof configSchema>;
+
+export const machineNameIn = (config: Pick<Config, 'name'> | undefined) => config?.name ?? hostname();

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
+import type { Duplex } from 'node:stream';
 import { ActionError, errnoOf, messageOf } from '../../core/errors.ts';
 import { limits } from '../../core/limits.ts';
 import type { Folders } from '../../core/service.ts';
@@ -17,13 +18,38 @@ export interface Listener {
   close(): void;
 }
 
-export type Handler = (request: IncomingMessage, response: ServerResponse, visitor: Visitor) => void;
+export interface Handlers {
+  request(request: IncomingMessage, response: ServerResponse, visitor: Visitor): void;
+  upgrade(request: IncomingMessage, stream: Duplex, head: Buffer, visitor: Visitor): void;
+}
+
+/** Java's HTTP client offers an upgrade to h2c with ordinary requests, which Node would hand to `upgrade`. */
+class WebSocketsOnly extends IncomingMessage {
+  declare offersUpgrade: boolean;
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+}
 
 /** Longer than the minute for which proxies keep an idle connection, so that they never reuse a closing one. */
 const KEEP_ALIVE_MS = 75_000;
 
 function refuse(response: ServerResponse, { status, ...body }: Refusal): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}
+
+export function refuseUpgrade(stream: Duplex, { status, ...body }: Refusal): void {
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    'connection: close',
+    'content-type: application/json',
+  ];
+  stream.end(`${head.join('\r\n')}\r\n\r\n${JSON.stringify(body)}`, () => stream.destroy());
 }
 
 /** Lets a page read the answer. The screen has already refused every origin that is not allowed. */
@@ -37,7 +63,7 @@ function allowOrigin({ headers }: IncomingMessage, response: ServerResponse): vo
 }
 
 /** Listens, and passes on only the requests that the screen lets through. */
-export async function listen(folders: Folders, config: () => Config, handle: Handler): Promise<Listener> {
+export async function listen(folders: Folders, config: () => Config, handle: Handlers): Promise<Listener> {
   const settings = config().serve;
   const { host, port } = settings;
   const wantsTls = settings.tls_cert || settings.tls_key || !(isLoopback(host) || settings.plain_http);
@@ -61,16 +87,21 @@ export async function listen(folders: Folders, config: () => Config, handle: Han
     return check(socket.remoteAddress ?? '', headers);
   }
 
-  const server = certificate
-    ? createTlsServer({ cert: certificate.cert, key: certificate.key })
-    : createServer();
+  const options = { IncomingMessage: WebSocketsOnly, cert: certificate?.cert, key: certificate?.key };
+  const server = certificate ? createTlsServer(options) : createServer(options);
   server.maxConnections = limits.connections;
   server.keepAliveTimeout = KEEP_ALIVE_MS;
   server.on('request', (request, response) => {
     const verdict = screen(request);
     if ('status' in verdict) return refuse(response, verdict);
     allowOrigin(request, response);
-    handle(request, response, verdict);
+    handle.request(request, response, verdict);
+  });
+  server.on('upgrade', (request, stream, head) => {
+    stream.on('error', () => {});
+    const verdict = screen(request);
+    if ('status' in verdict) refuseUpgrade(stream, verdict);
+    else handle.upgrade(request, stream, head, verdict);
   });
   try {
     await once(server.listen(port, host), 'listening');

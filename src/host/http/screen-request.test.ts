@@ -35,7 +35,7 @@ test('forwarded headers count only from a configured proxy, and only its own hop
     'x-forwarded-host': 'hands.example',
     'x-forwarded-proto': 'https',
   });
-  expect(screen(settings, '127.0.0.1', from('192.0.2.1'))).toEqual({
+  expect(screen(settings, '127.0.0.1', from('192.0.2.1'))).toMatchObject({
     address: '192.0.2.1',
     baseUrl: 'https://hands.example',
   });

@@ -11,11 +11,13 @@ export interface Refusal {
   next?: string;
 }
 
-/** A request that came from an allowed address, to a name of ours, from no foreign page. */
+/** A request that came from an allowed address, to a name of ours, from no page that is not allowed. */
 export interface Visitor {
   address: string;
   /** Where this visitor reaches us, without a final slash. */
   baseUrl: string;
+  /** It comes from a page of one of the allowed origins, not from our own. */
+  isForeignPage: boolean;
 }
 
 export type Screen = (peer: string, headers: IncomingHttpHeaders) => Visitor | Refusal;
@@ -36,9 +38,7 @@ export function createScreen(settings: Config['serve'], scheme: 'http' | 'https'
   const hosts = [...settings.allowed_hosts, ...ownNames, ...(publicUrl ? [publicUrl.hostname] : [])].map(
     (name) => name.toLowerCase().replace(/^([^:]+|\[.*\]):\d+$/, '$1'),
   );
-  const origins = [...settings.allowed_origins, ...(publicUrl ? [publicUrl] : [])].map(
-    (url) => new URL(url).origin,
-  );
+  const origins = settings.allowed_origins.map((url) => new URL(url).origin);
 
   // DNS rebinding needs a name. Beyond loopback any address is taken, since NAT hides which are ours.
   const isOurs = (host: string) =>
@@ -64,10 +64,11 @@ export function createScreen(settings: Config['serve'], scheme: 'http' | 'https'
     }
 
     const { origin } = headers;
-    if (origin !== undefined && origin !== reached.origin && !origins.includes(origin)) {
+    const isForeignPage = origin !== undefined && origin !== reached.origin && origin !== publicUrl?.origin;
+    if (isForeignPage && !origins.includes(origin)) {
       const next = 'If this page is yours, add its origin to serve.allowed_origins.';
       return { status: 403, error: 'Forbidden — Origin not allowed', next };
     }
-    return { address, baseUrl: (publicUrl ?? reached).href.replace(/\/$/, '') };
+    return { address, isForeignPage, baseUrl: (publicUrl ?? reached).href.replace(/\/$/, '') };
   };
 }

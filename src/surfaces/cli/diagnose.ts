@@ -8,7 +8,8 @@ import { version } from '../../core/version.ts';
 import { CHILD_MARK } from '../../host/child-mark.ts';
 import { defaultVariableOf, listSettings, loadConfig } from '../../host/config.ts';
 import { openStore } from '../../host/store.ts';
-import { machineAllows } from '../../policy/grants.ts';
+import { readValue } from '../../host/stored-values.ts';
+import { verdictOf } from '../../policy/grants.ts';
 import { askOnce, findHost } from '../control/client.ts';
 import type { Methods } from '../control/methods.ts';
 
@@ -20,23 +21,20 @@ export interface Diagnosis {
   findings: (Finding & { area: string })[];
 }
 
+const ok = (message: string): Finding => ({ status: 'ok', message });
+const warning = (message: string, fix: string): Finding => ({ status: 'warning', message, fix });
+
 function unknownVariables(env: Environment): Finding[] {
   const settings = listSettings().flatMap((setting) => [setting.variable, defaultVariableOf(setting)]);
   const known = new Set(['HANDSPAN_HOME', CHILD_MARK, ...settings]);
   return Object.keys(env)
     .filter((name) => name.startsWith('HANDSPAN_') && !known.has(name))
-    .map((name) => ({
-      status: 'warning',
-      message: `${name} is set, but is no setting.`,
-      fix: 'See docs/config.md.',
-    }));
+    .map((name) => warning(`${name} is set, but is no setting.`, 'See docs/config.md.'));
 }
 
 /** Looks at the config, the store, the host and each enabled group, without starting anything. */
-export async function diagnose(folders: Folders): Promise<Diagnosis> {
-  const env = process.env as Environment;
+export async function diagnose(folders: Folders, env = process.env as Environment): Promise<Diagnosis> {
   const diagnosis: Diagnosis = { groups: [], findings: [] };
-  const ok = (message: string): Finding => ({ status: 'ok', message });
 
   async function check(area: string, look: () => Promise<Finding[]>): Promise<void> {
     const findings = await look().catch((error): Finding[] => [
@@ -54,22 +52,40 @@ export async function diagnose(folders: Folders): Promise<Diagnosis> {
     return [ok(folders.configFile), ...unknownVariables(env)];
   });
   await check('data', async () => {
-    openStore(folders).close();
-    return [ok(folders.data)];
+    const store = openStore(folders);
+    const isPaused = readValue(store, 'paused') === 'true';
+    store.close();
+    return [ok(folders.data), ...(isPaused ? [warning('All agents are halted.', 'handspan resume')] : [])];
   });
   await check('host', async () => {
     const connection = await findHost(folders);
     if (!connection) return [ok('Not running. The first client starts it.')];
     const host = await askOnce(connection, 'status', {});
     diagnosis.host = host;
-    if (host.version === version) return [ok(`Running as process ${host.pid}.`)];
-    const message = `The running host is version ${host.version}, and this command is ${version}.`;
-    return [{ status: 'warning', message, fix: 'When no agent needs it, run: handspan stop' }];
+    const otherVersion = `The running host is version ${host.version}, and this command is ${version}.`;
+    return [
+      host.version === version
+        ? ok(`Running as process ${host.pid}.`)
+        : warning(otherVersion, 'When no agent needs it, run: handspan stop'),
+      ...(host.waiting > 0
+        ? [warning(`Requests that wait for you: ${host.waiting}.`, 'handspan pending')]
+        : []),
+      ...(host.taken_over
+        ? [
+            warning(
+              'You have taken over the browser and desktop.',
+              'Hand back in the console, or run: handspan resume',
+            ),
+          ]
+        : []),
+    ];
   });
 
   const { config } = diagnosis;
   if (!config) return diagnosis;
-  diagnosis.groups = catalog.filter(({ actions }) => actions.some((action) => machineAllows(config, action)));
+  diagnosis.groups = catalog.filter(({ actions }) =>
+    actions.some((action) => verdictOf(config, action) !== 'deny'),
+  );
   for (const group of diagnosis.groups) {
     await check(group.name, async () => (await group.diagnose?.({ config, env, folders })) ?? []);
   }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type AuditEntry, readAudit } from '../../host/audit-log.ts';
+import { type AuditEntry, type AuditFilter, readAudit } from '../../host/audit-log.ts';
 import { openStore } from '../../host/store.ts';
 import { operatorFolders } from './operator-only.ts';
 import { positiveInteger } from './option-values.ts';
@@ -19,8 +19,8 @@ function rowOf({ at, name, via, machine, action, outcome, duration_ms, detail }:
   ];
 }
 
-async function log({ json, ...filter }: { json?: boolean; limit: number; name?: string; failed?: boolean }) {
-  const entries = readAudit(openStore(await operatorFolders()), filter);
+async function log({ json, ...filter }: AuditFilter & { json?: boolean }) {
+  const entries = readAudit(openStore(await operatorFolders()), filter).reverse();
   if (json) printJson(entries);
   else if (entries.length === 0) print('No calls to show.');
   else printTable([['TIME', 'WHO', 'MACHINE', 'ACTION', 'OUTCOME', 'TOOK', 'DETAIL'], ...entries.map(rowOf)]);
@@ -32,6 +32,7 @@ export function addLogCommand(program: Command): void {
     .description('Show the audit log, newest last')
     .option('-n, --limit <n>', 'How many calls to show', positiveInteger, 100)
     .option('--name <name>', 'Only the calls of this token, or of "owner"')
+    .option('--text <text>', 'Only the calls that mention this')
     .option('--failed', 'Only the calls that failed or were refused')
     .option('--json', 'Print JSON')
     .action(log);

@@ -1,9 +1,13 @@
 import { Command } from 'commander';
 import { version } from '../../core/version.ts';
 import { addActionHelp } from './action-help.ts';
+import { addConsoleCommand } from './console.ts';
 import { addDoctorCommand } from './doctor.ts';
 import { addLogCommand } from './log.ts';
 import { addLoginCommand } from './login.ts';
+import { addPauseCommands } from './pause.ts';
+import { addPendingCommands } from './pending.ts';
+import { addPolicyCommand } from './policy.ts';
 import { addServeCommand } from './serve.ts';
 import { addStatusCommand } from './status.ts';
 import { addStopCommand } from './stop.ts';
@@ -17,6 +21,10 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see how it is used.');
   addServeCommand(program);
+  addConsoleCommand(program);
+  addPendingCommands(program);
+  addPauseCommands(program);
+  addPolicyCommand(program);
   addTokenCommands(program);
   addStatusCommand(program);
   addLogCommand(program);

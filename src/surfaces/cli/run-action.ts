@@ -7,6 +7,9 @@ import { openFolders } from '../../host/folders.ts';
 import { askOnce, reachHost } from '../control/client.ts';
 import { print, printable, printJson } from './terminal.ts';
 
+/** EX_TEMPFAIL, for a call that still waits for the person: `a && b` must not go on as if it had run. */
+const TRY_AGAIN_LATER = 75;
+
 function saveImage(folders: Folders, { data, mimeType }: ImageBlock, wanted: string | undefined): string {
   const folder = join(folders.outputs, 'owner');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -26,10 +29,15 @@ function describeFailure({ error, next, code: _, changed, ...details }: Record<s
 /** `handspan GROUP ACTION …` */
 export async function runAction(argv: string[]): Promise<void> {
   const folders = openFolders();
-  const { isError, content, data, json, output } = await askOnce(await reachHost(folders), 'action', {
-    argv,
-  });
+  const { isError, isUnfinished, content, data, json, output } = await askOnce(
+    await reachHost(folders),
+    'action',
+    {
+      argv,
+    },
+  );
   if (isError) process.exitCode = 1;
+  if (isUnfinished) process.exitCode = TRY_AGAIN_LATER;
   if (json) printJson(data);
   else if (isError) console.error(printable(describeFailure(data as Record<string, unknown>)));
 

@@ -4,7 +4,8 @@ import type { Environment } from '../../core/caller.ts';
 import { ActionError } from '../../core/errors.ts';
 import { expandHome } from '../../core/home-path.ts';
 import { loadConfig } from '../../host/config.ts';
-import { openStore } from '../../host/store.ts';
+import { SignIns } from '../../host/sign-ins.ts';
+import { openStore, type Store } from '../../host/store.ts';
 import { Tokens } from '../../host/tokens.ts';
 import { reachHost } from '../control/client.ts';
 import { operatorFolders } from './operator-only.ts';
@@ -18,14 +19,17 @@ function asVariables(flags: Record<string, string | boolean>): Environment {
   return Object.fromEntries(Object.entries(flags).map(([flag, value]) => [nameOf(flag), String(value)]));
 }
 
-function firstToken(tokens: Tokens, url: string): string {
+function greeting(store: Store, url: string): string {
+  const tokens = new Tokens(store);
   if (tokens.wereEverMade())
-    return `MCP is at ${url}/mcp. For another token, run: handspan token create NAME`;
+    return `MCP is at ${url}/mcp. For a token, run "handspan token create NAME"; to watch, "handspan console".`;
   const secret = tokens.create({ name: FIRST_TOKEN, scope: { grant: { allow: ['*'], deny: [] } } });
   const handspan = { type: 'http', url: `${url}/mcp`, headers: { Authorization: `Bearer ${secret}` } };
   return [
     `Give your MCP client this config. Its token, "${FIRST_TOKEN}", may do everything and is shown only now.`,
     JSON.stringify({ mcpServers: { handspan } }, null, 2),
+    `\nWatch, approve and take over in the console. This link works once; "handspan console" makes another.`,
+    new SignIns(store).createLink(url),
     '',
   ].join('\n');
 }
@@ -41,7 +45,7 @@ async function serve(flags: Record<string, string | boolean>): Promise<void> {
   });
   const { url, publicUrl, selfSigned } = await connection.request('serve', {}, env);
 
-  const lines = [firstToken(new Tokens(openStore(folders)), publicUrl)];
+  const lines = [greeting(openStore(folders), publicUrl)];
   if (selfSigned) {
     lines.push(
       `Clients must trust the self-signed certificate ${selfSigned.path}`,

@@ -1,5 +1,5 @@
-import { hostname } from 'node:os';
 import type { Command } from 'commander';
+import { machineNameIn } from '../../core/settings/index.ts';
 import { openFolders } from '../../host/folders.ts';
 import { diagnose } from './diagnose.ts';
 import { printFindings } from './doctor.ts';
@@ -8,7 +8,7 @@ import { print, printJson, printTable } from './terminal.ts';
 async function status({ json }: { json?: boolean }): Promise<void> {
   const { config, groups, host, findings } = await diagnose(openFolders());
   const machines = [
-    { name: config?.name ?? hostname(), platform: process.platform, groups: groups.map(({ name }) => name) },
+    { name: machineNameIn(config), platform: process.platform, groups: groups.map(({ name }) => name) },
   ];
   const problems = findings.filter((finding) => finding.status !== 'ok');
   if (json) return printJson({ host: host ?? null, machines, problems });

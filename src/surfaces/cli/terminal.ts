@@ -7,6 +7,12 @@ export function printable(text: string): string {
 
 const escapeCharacter = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
+/** A value as JSON on one line, with every invisible character spelt out: what is shown is what is there. */
+export const literal = (value: unknown) =>
+  JSON.stringify(value).replace(/(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu, (found) =>
+    found.split('').map(escapeCharacter).join(''),
+  );
+
 export const print = (text: string) => console.log(printable(text));
 
 /** The escapes that `printable` adds are JSON's own, so the value is unchanged. */

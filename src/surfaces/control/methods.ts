@@ -2,6 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { browserService } from '../../actions/browser/service.ts';
 import { catalog } from '../../actions/catalog.ts';
+import { ActionError } from '../../core/errors.ts';
+import type { Answer } from '../../core/person.ts';
 import { version } from '../../core/version.ts';
 import { type Origin, ownerCaller } from '../../host/callers.ts';
 import type { Host } from '../../host/host.ts';
@@ -39,14 +41,14 @@ export const methods = {
       grant: { allow: ['*'], deny: [] },
     });
     const { group, args, json, output } = parseActionArguments(argv);
-    const { isError, content, data } = await host.invoke({ group, args, caller, signal });
-    return { isError, content, data: json || isError ? (data ?? null) : undefined, json, output };
+    const { data, ...result } = await host.invoke({ group, args, caller, signal });
+    return { ...result, data: json || result.isError ? (data ?? null) : undefined, json, output };
   },
 
   /** Listens for as long as the connection lasts. */
   async serve(_: unknown, { host, channel, origin }: Connection) {
-    const { openGateway } = await import('../gateway/gateway.ts');
-    const { close, ...gateway } = await openGateway(host, origin);
+    const { openServedGateway } = await import('../gateway/gateways.ts');
+    const { close, ...gateway } = await openServedGateway(host, origin);
     void channel.closed.then(close);
     return gateway;
   },
@@ -58,8 +60,33 @@ export const methods = {
     memory_mb: Math.round(process.memoryUsage.rss() / 1e6),
     clients: host.clients - 1,
     busy: host.hasWork,
+    waiting: host.inbox.list().length,
+    taken_over: host.control.takeoverSince !== undefined,
     gateways: [...host.gateways],
   }),
+
+  consoleAddress: async (_: unknown, { host, origin }: Connection) =>
+    (await import('../gateway/gateways.ts')).consoleAddress(host, origin),
+
+  signInsChanged: (_: unknown, { host }: Connection) => void host.emit('signInsChanged'),
+
+  pending: (_: unknown, { host }: Connection) => host.inbox.list(),
+
+  answer({ id, ...answer }: Answer & { id: string }, { host }: Connection) {
+    const isQuestion = host.inbox.list().some((waiting) => waiting.id === id && waiting.kind === 'question');
+    if (isQuestion && answer.yes && answer.text === undefined) {
+      throw new ActionError('usage', {
+        message: 'That is a question.',
+        next: `Run: handspan approve ${id} "your answer"`,
+      });
+    }
+    return host.inbox.answer(id, answer);
+  },
+
+  setPaused({ paused }: { paused: boolean }, { host }: Connection) {
+    host.control.setPaused(paused);
+    if (!paused) host.control.handBack();
+  },
 
   endCredential: ({ id }: { id: string }, { host }: Connection) => host.endCredential(id),
 

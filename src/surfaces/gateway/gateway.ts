@@ -11,14 +11,15 @@ import type { Host } from '../../host/host.ts';
 import { FailedAttempts, MAX_FAILURES, WINDOW_SECONDS } from '../../host/http/failed-attempts.ts';
 import { type Listener, listen } from '../../host/http/listener.ts';
 import type { Visitor } from '../../host/http/screen-request.ts';
+import { mountConsole } from '../console-api/console.ts';
 import { createSse } from '../mcp/sse.ts';
 import { createStreamableHttp } from '../mcp/streamable-http.ts';
 import { sendDownload } from './download.ts';
 import { readJsonBody } from './read-body.ts';
 
-type GatewayEnv = { Bindings: HttpBindings; Variables: { caller: Caller } };
+export type GatewayEnv = { Bindings: HttpBindings; Variables: { visitor: Visitor; caller: Caller } };
 
-/** Serves MCP, download links and `/health` on one port, under the config of the `serve` that asked for it. */
+/** Serves MCP, the console, download links and `/health` on one port, under the config of the `serve` that asked for it. */
 export async function openGateway(host: Host, origin: Origin): Promise<Listener & { publicUrl: string }> {
   const config = watchConfig(host.folders.configFile, origin.env);
   const mcp = createStreamableHttp(host);
@@ -38,11 +39,17 @@ export async function openGateway(host: Host, origin: Origin): Promise<Listener 
   }
 
   const app = new Hono<GatewayEnv>({ strict: false });
+  app.use((c, next) => {
+    c.set('visitor', visitors.get(c.env.incoming) as Visitor);
+    return next();
+  });
   // A browser's preflight carries no credential.
   app.on('OPTIONS', '*', (c, next) =>
     c.req.header('access-control-request-method') ? c.body(null, 204) : next(),
   );
   app.get('/health', (c) => c.json({ status: 'ok' }));
+
+  const consoles = mountConsole(app, { host, origin, config });
 
   app.get('/dl/:name', async (c) => {
     const link = host.links.find(c.req.param('name'));
@@ -52,7 +59,7 @@ export async function openGateway(host: Host, origin: Origin): Promise<Listener 
   });
 
   app.use(async (c, next) => {
-    const { address, baseUrl } = visitors.get(c.env.incoming) as Visitor;
+    const { address, baseUrl } = c.var.visitor;
     const secret = /^Bearer +(\S+)$/i.exec(c.env.incoming.headers.authorization ?? '')?.[1];
     const token = secret && host.authenticate(secret);
     if (token) {
@@ -96,18 +103,22 @@ export async function openGateway(host: Host, origin: Origin): Promise<Listener 
   });
 
   const respond = getRequestListener(app.fetch);
-  const listener = await listen(host.folders, config, (request, response, visitor) => {
-    visitors.set(request, visitor);
-    void respond(request, response);
+  const listener = await listen(host.folders, config, {
+    request(request, response, visitor) {
+      visitors.set(request, visitor);
+      void respond(request, response);
+    },
+    upgrade: consoles.upgrade,
   });
   const publicUrl = config().serve.public_url?.replace(/\/$/, '') ?? listener.url;
-  host.gateways.add(publicUrl);
+  host.gateways.add(publicUrl).add(listener.url);
   host.on('credentialEnded', endCredential);
   return {
     ...listener,
     publicUrl,
     close() {
-      host.gateways.delete(publicUrl);
+      for (const url of [publicUrl, listener.url]) host.gateways.delete(url);
+      consoles.close();
       host.off('credentialEnded', endCredential);
       for (const { sessions } of [mcp, sse]) sessions.close();
       listener.close();

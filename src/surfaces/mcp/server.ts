@@ -1,17 +1,27 @@
-import { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
+import {
+  isInputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from '@modelcontextprotocol/server';
 import { catalog } from '../../actions/catalog.ts';
 import type { Caller } from '../../core/caller.ts';
 import { version } from '../../core/version.ts';
 import type { Host } from '../../host/host.ts';
+import { invokeWithElicitation } from './elicit.ts';
 import { instructionsFor } from './instructions.ts';
 import { reportProgress } from './progress.ts';
 import { toolNameOf, toolOf } from './tools.ts';
 
 /** The one MCP server behind every transport and protocol revision. */
 export function createMcpServer(host: Host, currentCaller: () => Caller): Server {
+  host.agents.saw(currentCaller());
   const server = new Server(
     { name: 'handspan', version },
-    { capabilities: { tools: {} }, instructions: instructionsFor(host.groupsFor(currentCaller())) },
+    {
+      capabilities: { tools: {} },
+      instructions: instructionsFor(host.groupsFor(currentCaller()), host.chat.tag),
+    },
   );
 
   server.setRequestHandler('tools/list', () => ({ tools: host.groupsFor(currentCaller()).map(toolOf) }));
@@ -28,15 +38,24 @@ export function createMcpServer(host: Host, currentCaller: () => Caller): Server
     }
     const token = context.mcpReq._meta?.progressToken;
     const progress = token === undefined ? undefined : reportProgress(context, token);
-    const { isError, content } = await host.invoke({
+    const { signal } = context.mcpReq;
+    const call = {
       group: group.name,
       args: params.arguments ?? {},
       caller,
-      signal: context.mcpReq.signal,
+      signal,
       onProgress: progress?.onProgress,
-    });
-    progress?.stop();
-    return { isError, content };
+    };
+    host.agents.saw(caller);
+    const running =
+      group.name === 'human' ? invokeWithElicitation(host, call, server, context) : host.invoke(call);
+    const result = await running.finally(progress?.stop);
+    if (isInputRequiredResult(result)) return result;
+    // Nobody reads the result of a cancelled call, so a message would be lost in it.
+    return {
+      isError: result.isError,
+      content: signal.aborted ? [] : host.chat.attachTo(result.content, caller),
+    };
   });
 
   return server;

@@ -1,0 +1,49 @@
+import type { Caller } from '../core/caller.ts';
+import type { Waiting } from '../core/person.ts';
+import type { Logger } from '../core/service.ts';
+
+const WEBHOOK_MS = 10_000;
+const MAX_MESSAGE_CHARS = 300;
+
+/** An action's arguments stay out of it: a lock screen or a chat channel is no place for them. */
+function describe(waiting: Waiting): string {
+  const who = `${waiting.name === 'owner' ? 'An agent' : waiting.name} on ${waiting.machine}`;
+  if (waiting.kind === 'action') return `${who} asks to run ${waiting.action}.`;
+  const verb = waiting.kind === 'question' ? 'asks' : 'needs you';
+  return `${who} ${verb}: ${waiting.message.slice(0, MAX_MESSAGE_CHARS)}`;
+}
+
+/** Slack reads `text` as markup, in which `<…>` is a link or a mention; so do many notification servers. */
+const escapeMarkup = (words: string) =>
+  words.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+async function postWebhook(url: string, waiting: Waiting, text: string, consoleUrl: string | undefined) {
+  const { id, kind, name, machine, expires_at } = waiting;
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ id, kind, name, machine, expires_at, console: consoleUrl, text }),
+    redirect: 'error',
+    signal: AbortSignal.timeout(WEBHOOK_MS),
+  });
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`The webhook answered ${response.status}`);
+}
+
+/** Tells the person that something waits. A notice that fails is logged; the request waits all the same. */
+export function notifyPerson(
+  waiting: Waiting,
+  caller: Caller,
+  consoleUrl: string | undefined,
+  log: Logger,
+): void {
+  const { desktop, webhook } = caller.config().notify;
+  const text = escapeMarkup(`${describe(waiting)}\nAnswer at ${consoleUrl ?? '"handspan console"'}`);
+  const warn = (what: string) => (error: Error) => log.warn({ reason: error.message }, `The ${what} failed`);
+  if (webhook) postWebhook(webhook, waiting, text, consoleUrl).catch(warn('webhook'));
+  if (desktop) {
+    import('../drivers/notification.ts')
+      .then(({ showNotification }) => showNotification(caller.env, 'handspan', text))
+      .catch(warn('desktop notification'));
+  }
+}

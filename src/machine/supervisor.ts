@@ -1,0 +1,162 @@
+import { EventEmitter, once } from 'node:events';
+import type { Action } from '../core/action.ts';
+import type { Person } from '../core/context.ts';
+import { ActionError } from '../core/errors.ts';
+import type { Control } from '../policy/control.ts';
+import { fullName, verdictOf } from '../policy/grants.ts';
+import type { Inbox } from '../policy/inbox.ts';
+import type { Job } from './machine.ts';
+
+export interface StandingRules {
+  allows(credential: string, machine: string, action: Action): boolean;
+  add(credential: string, machine: string, rule: string, minutes: number | undefined): void;
+}
+
+/** A headed browser is on the desktop, and the console may be too, so a takeover of one is of both. */
+const usesScreen = ({ group }: Action) => group === 'browser' || group === 'desktop';
+const isDesktopInput = ({ group, effect }: Action) => group === 'desktop' && effect !== 'read';
+const isWait = (action: Action) => fullName(action) === 'human:wait';
+
+/** Stands between a machine's actions and its person: Stop, takeover, approvals and questions. */
+export class Supervisor {
+  readonly #control: Control;
+  readonly #inbox: Inbox;
+  readonly #standing: StandingRules;
+  readonly #jobs = new Map<Job, 'admitted' | 'asking' | 'running'>();
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+
+  constructor(control: Control, inbox: Inbox, standing: StandingRules) {
+    this.#control = control;
+    this.#inbox = inbox;
+    this.#standing = standing;
+    control.on('change', () => {
+      for (const [job, stage] of this.#jobs) {
+        // A takeover leaves a card in place: the person may be looking before they answer it.
+        const refusal = (control.paused || stage === 'running') && this.#refusal(job, stage === 'running');
+        if (refusal) job.abort(refusal);
+      }
+      this.#changes.emit('change');
+    });
+  }
+
+  /** Runs the work once the person's rules let it. `require` is for a further action that the work amounts to. */
+  async run<T>(job: Job, work: (require: (action: Action) => void) => Promise<T>): Promise<T> {
+    let isApproved = false;
+    const require = (action: Action) => {
+      if (isApproved || !this.#mustAsk(job, action)) return;
+      throw new ActionError('approval_needed', {
+        message: `This amounts to ${fullName(action)}, which needs the person's approval.`,
+        next: 'Tell the person.',
+      });
+    };
+    try {
+      for (;;) {
+        try {
+          this.#enter(job, 'admitted');
+          require(job.action);
+          // Otherwise an agent could click its own card.
+          while (isDesktopInput(job.action) && this.#has(job, 'asking')) await this.#changed(job);
+          this.#enter(job, 'running');
+          return await work(require);
+        } catch (error) {
+          // Actions call `require` before they change anything, so the work can start again.
+          if (isApproved || !(error instanceof ActionError) || error.code !== 'approval_needed') throw error;
+        }
+        await this.#seekApproval(job);
+        isApproved = true;
+      }
+    } finally {
+      this.#jobs.delete(job);
+      this.#changes.emit('change');
+    }
+  }
+
+  personFor(job: Job): Person {
+    return {
+      ask: (request) => {
+        job.onWaiting();
+        return this.#inbox.ask(request, job);
+      },
+      handedBack: async () => {
+        while (this.#control.takeoverSince !== undefined || this.#control.paused) await this.#changed(job);
+      },
+    };
+  }
+
+  #mustAsk({ caller, config, machine, action: own }: Job, action: Action): boolean {
+    if (verdictOf(config, action) !== 'ask') return false;
+    // Allowing an action for good covers what it amounts to, as allowing it once does.
+    return ![action, own].some((named) => this.#standing.allows(caller.credential, machine, named));
+  }
+
+  async #seekApproval(job: Job): Promise<void> {
+    const { action, input: args, caller, machine } = job;
+    this.#enter(job, 'asking');
+    job.onWaiting();
+    // Input that is already under way must not reach the card either.
+    while (this.#has(job, 'running', isDesktopInput)) await this.#changed(job);
+    const request = {
+      kind: 'action',
+      action: fullName(action),
+      args,
+      cwd: caller.cwd,
+      env: caller.env,
+    } as const;
+    const { yes, text, always } = await this.#inbox.ask(request, job);
+    if (!yes) {
+      throw new ActionError('denied_by_person', {
+        message: `The person denied ${fullName(action)}.`,
+        next: 'Do not retry or look for another way. Ask them what they would like instead.',
+        details: { note: text },
+      });
+    }
+    if (always) {
+      const rule = always.scope === 'group' ? action.group : fullName(action);
+      this.#standing.add(caller.credential, machine, rule, always.minutes);
+    }
+    if (verdictOf(caller.config(), action) === 'deny') {
+      throw new ActionError('permission_denied', { message: `permission denied: ${fullName(action)}` });
+    }
+  }
+
+  #enter(job: Job, stage: 'admitted' | 'asking' | 'running'): void {
+    job.signal.throwIfAborted();
+    const refusal = this.#refusal(job, false);
+    if (refusal) throw refusal;
+    this.#jobs.set(job, stage);
+    this.#changes.emit('change');
+  }
+
+  #refusal({ action, caller, machine }: Job, hasBegun: boolean): ActionError | undefined {
+    const changed = hasBegun && 'unknown';
+    if (this.#control.paused && !isWait(action)) {
+      return new ActionError('paused', {
+        message: `The person has stopped all agents on ${machine}.`,
+        next: 'Do not retry. remote_human with action "wait" returns when they resume.',
+        changed,
+      });
+    }
+    if (!usesScreen(action)) return undefined;
+    const handoff = this.#inbox
+      .list()
+      .find(({ kind, agent }) => kind === 'handoff' && agent === caller.agent);
+    if (this.#control.takeoverSince === undefined && !handoff) return undefined;
+    return new ActionError('human_in_control', {
+      message: `The person has the browser and the desktop of ${machine}.`,
+      next: `Call remote_human with action "wait"${handoff ? ` and id "${handoff.id}"` : ''}, then look again: the screen may have changed.`,
+      changed,
+    });
+  }
+
+  /** Whether the same credential has such a job at that stage. */
+  #has({ caller }: Job, wanted: string, matches = (_: Action) => true): boolean {
+    return [...this.#jobs].some(
+      ([other, stage]) =>
+        stage === wanted && other.caller.credential === caller.credential && matches(other.action),
+    );
+  }
+
+  async #changed({ signal }: Job): Promise<void> {
+    await once(this.#changes, 'change', { signal }).catch(() => signal.throwIfAborted());
+  }
+}

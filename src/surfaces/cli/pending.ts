@@ -1,0 +1,67 @@
+import type { Command } from 'commander';
+import { ActionError } from '../../core/errors.ts';
+import type { Answer, Waiting } from '../../core/person.ts';
+import { askOnce, findHost } from '../control/client.ts';
+import { operatorFolders } from './operator-only.ts';
+import { positiveInteger } from './option-values.ts';
+import { literal, print, printJson } from './terminal.ts';
+
+function describe(waiting: Waiting): string {
+  const head = `${waiting.id}  ${waiting.kind}  from ${waiting.name} on ${waiting.machine}`;
+  const facts =
+    waiting.kind === 'action'
+      ? [
+          `${waiting.action} in ${literal(waiting.cwd)}`,
+          ...Object.entries(waiting.args).map(([name, value]) => `  ${name}: ${literal(value)}`),
+        ]
+      : [literal(waiting.message)];
+  return [head, ...facts].join('\n  ');
+}
+
+async function pending({ json }: { json?: boolean }): Promise<void> {
+  const host = await findHost(await operatorFolders());
+  const waiting = host ? await askOnce(host, 'pending', {}) : [];
+  if (json) printJson(waiting);
+  else if (waiting.length === 0) print('Nothing is waiting.');
+  else
+    print([...waiting.map(describe), 'Answer with: handspan approve ID, or handspan deny ID'].join('\n\n'));
+}
+
+async function answer(id: string, reply: Answer): Promise<void> {
+  const host = await findHost(await operatorFolders());
+  if (!host) throw new ActionError('unknown_request', { message: 'Nothing is waiting: no host is running.' });
+  const waiting = await askOnce(host, 'answer', { id, ...reply });
+  print(`${reply.yes ? 'Approved' : 'Denied'} ${describe(waiting)}`);
+}
+
+interface ApproveOptions {
+  always?: boolean;
+  group?: boolean;
+  minutes?: number;
+}
+
+export function addPendingCommands(program: Command): void {
+  program
+    .command('pending')
+    .description('List what waits for you')
+    .option('--json', 'Print JSON')
+    .action(pending);
+  program
+    .command('approve')
+    .description('Allow an action, answer a question, or say that a handoff is done')
+    .argument('<id>')
+    .argument('[text]', "A question's answer")
+    .option('--always', 'Also allow this action from now on, for the same credential')
+    .option('--group', 'The same for its whole group')
+    .option('--minutes <n>', 'The same, but only for this long', positiveInteger)
+    .action((id: string, text: string | undefined, { always, group, minutes }: ApproveOptions) => {
+      const rule = { scope: group ? 'group' : 'action', minutes } as const;
+      return answer(id, { yes: true, text, always: always || group || minutes ? rule : undefined });
+    });
+  program
+    .command('deny')
+    .description('Refuse a request')
+    .argument('<id>')
+    .argument('[text]', 'A note to the agent')
+    .action((id: string, text: string | undefined) => answer(id, { yes: false, text }));
+}

@@ -1,0 +1,101 @@
+import * as z from 'zod';
+import { ActionError } from '../../core/errors.ts';
+import { readAudit } from '../../host/audit-log.ts';
+import { setVerdict, viewPolicy } from '../../host/edit-policy.ts';
+import { forgetStandingRule } from '../../host/standing-rules.ts';
+import { describeToken, issueToken } from '../../host/token-request.ts';
+import { diagnose } from '../cli/diagnose.ts';
+import type { ConsoleSession } from './console.ts';
+import type { ConsoleMethods } from './messages.ts';
+import { listProcesses, processOutput } from './processes.ts';
+
+const MAX_TEXT_CHARS = 20_000;
+
+type Method<Result> = (params: unknown, session: ConsoleSession) => Result | Promise<Result>;
+
+function method<Shape extends z.ZodRawShape, Result>(
+  shape: Shape,
+  run: (params: z.output<z.ZodObject<Shape>>, session: ConsoleSession) => Result | Promise<Result>,
+): Method<Result> {
+  const input = z.looseObject(shape);
+  return (params, session) => {
+    const parsed = input.safeParse(params);
+    if (!parsed.success) throw new ActionError('invalid_params', { message: z.prettifyError(parsed.error) });
+    return run(parsed.data as z.output<z.ZodObject<Shape>>, session);
+  };
+}
+
+const words = z.string().max(MAX_TEXT_CHARS);
+const always = z.object({
+  scope: z.enum(['action', 'group']),
+  minutes: z.number().positive().max(1e7).optional(),
+});
+const policyOf = ({ host, config }: ConsoleSession) => viewPolicy(config(), host.store);
+
+const methods: { [Name in keyof ConsoleMethods]?: Method<ReturnType<ConsoleMethods[Name]>> } = {
+  answer: method(
+    { id: z.string(), yes: z.boolean(), text: words.optional(), always: always.optional() },
+    ({ id, yes, text, always }, { host }) => void host.inbox.answer(id, { yes, text, always }),
+  ),
+  setPaused: method({ paused: z.boolean() }, ({ paused }, { host }) => host.control.setPaused(paused)),
+  takeOver: method({}, (_, { host }) => host.control.takeOver()),
+  handBack: method({}, (_, { host }) => host.handBack()),
+
+  history: method(
+    {
+      text: words.optional(),
+      name: z.string().optional(),
+      group: z.string().optional(),
+      failed: z.boolean().optional(),
+      before: z.int().optional(),
+      limit: z.int().min(1).max(1000).default(100),
+    },
+    (filter, { host }) => readAudit(host.store, filter),
+  ),
+  processes: method({}, (_, { host }) => listProcesses(host)),
+  processOutput: method(
+    { credential: z.string(), process_id: z.string() },
+    ({ credential, process_id }, { host }) => processOutput(host, credential, process_id),
+  ),
+
+  sendChat: method({ text: words.min(1), to: z.string().optional() }, ({ text, to }, { host }) =>
+    host.chat.sendToAgent(text, to),
+  ),
+  clearChat: method({}, (_, { host }) => host.chat.clear()),
+
+  tokens: method({}, (_, { host }) => host.tokens.list().map(describeToken)),
+  createToken: (request, { host }) => ({ token: issueToken(host.tokens, request) }),
+  revokeToken: method({ name: z.string() }, ({ name }, { host }) =>
+    host.endCredential(host.tokens.revoke(name)),
+  ),
+  policy: method({}, (_, session) => policyOf(session)),
+  setPolicy: method(
+    { rule: z.string(), verdict: z.enum(['allow', 'ask', 'deny']) },
+    async ({ rule, verdict }, session) => {
+      await setVerdict(session.host.folders.configFile, session.origin.env, [rule], verdict);
+      return policyOf(session);
+    },
+  ),
+  forgetRule: method({ id: z.int() }, ({ id }, session) => {
+    forgetStandingRule(session.host.store, id);
+    return policyOf(session);
+  }),
+  signIns: method({}, (_, { host, signIn }) =>
+    host.signIns.list().map((known) => ({ ...known, current: known.id === signIn.id })),
+  ),
+  revokeSignIn: method({ id: z.string() }, ({ id }, { host }) => {
+    host.signIns.revoke(id);
+    host.emit('signInsChanged');
+  }),
+  doctor: method({}, async (_, { host, origin }) => (await diagnose(host.folders, origin.env)).findings),
+};
+
+export async function runMethod(name: string, params: unknown, session: ConsoleSession): Promise<unknown> {
+  const run = Object.hasOwn(methods, name) ? methods[name as keyof ConsoleMethods] : undefined;
+  if (!run)
+    throw new ActionError('unknown_method', {
+      message: 'The host does not know that request.',
+      next: 'Reload the page.',
+    });
+  return run(params, session);
+}

@@ -1,0 +1,27 @@
+import { fileURLToPath } from 'node:url';
+import { machineNameIn } from '../../core/settings/index.ts';
+import { version } from '../../core/version.ts';
+import type { ConsoleSession } from './console.ts';
+import type { ChatState, ConsoleState } from './messages.ts';
+
+export function consoleState({ host, config, baseUrl }: ConsoleSession): ConsoleState {
+  return {
+    machine: machineNameIn(config()),
+    version,
+    paused: host.control.paused,
+    takeover_since: host.control.takeoverSince ?? null,
+    waiting: host.inbox.list(),
+    agents: host.agents
+      .list()
+      .map(({ caller: { agent, name, via }, at }) => ({ agent, name, via, last_seen: at })),
+    recording: false,
+    connect: {
+      command: [process.execPath, fileURLToPath(new URL('main.js', import.meta.url))],
+      mcp_url: `${baseUrl}/mcp`,
+    },
+  };
+}
+
+export function chatState({ host }: ConsoleSession): ChatState {
+  return { messages: host.chat.messages, assistant: null };
+}
