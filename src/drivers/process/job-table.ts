@@ -2,7 +2,7 @@ import { ActionError } from '../../core/errors.ts';
 import type { Lifetime } from '../../core/service.ts';
 import type { Config } from '../../core/settings/index.ts';
 import { Job, type JobRequest } from './job.ts';
-import { aliveTags, killTrees } from './tree.ts';
+import { aliveTags, freezeTrees, killTrees } from './tree.ts';
 
 const KEPT_JOBS = 1000;
 /** Finding what may be forgotten reads the process table, so it is done in batches. */
@@ -17,10 +17,14 @@ interface Owned {
 
 const tagsOf = (jobs: Job[]) => new Set(jobs.map((job) => job.tag));
 
+const leadersOf = (jobs: Job[]) => jobs.filter((job) => job.running).map((job) => job.child.pid);
+
 /** Every credential's processes. */
 export class JobTable implements Lifetime {
   readonly #scratch: string;
   readonly #owners = new Map<string, Owned>();
+
+  #thaw: (() => void) | undefined;
 
   constructor(scratch: string) {
     this.#scratch = scratch;
@@ -67,21 +71,32 @@ export class JobTable implements Lifetime {
 
   /** A server that a finished command left in the background counts too. */
   isBusy(): boolean {
-    const jobs = [...this.#owners.keys()].flatMap((owner) => this.list(owner));
+    const jobs = this.#all();
     return jobs.some((job) => job.running) || aliveTags(tagsOf(jobs)).size > 0;
+  }
+
+  setPaused(paused: boolean): void {
+    if (paused) this.#thaw ??= freezeTrees(tagsOf(this.#all()), leadersOf(this.#all()));
+    else {
+      this.#thaw?.();
+      this.#thaw = undefined;
+    }
   }
 
   async credentialEnded(owner: string): Promise<void> {
     await Promise.allSettled(this.#owners.get(owner)?.starting ?? []);
     const jobs = this.list(owner);
     this.#owners.delete(owner);
-    const leaders = jobs.filter((job) => job.running).map((job) => job.child.pid);
-    await killTrees(tagsOf(jobs), leaders);
+    await killTrees(tagsOf(jobs), leadersOf(jobs));
     for (const job of jobs) job.dispose();
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.#owners.keys()].map((owner) => this.credentialEnded(owner)));
+  }
+
+  #all(): Job[] {
+    return [...this.#owners.keys()].flatMap((owner) => this.list(owner));
   }
 
   #forgetOldest(jobs: Map<string, Job>, maxBytes: number): void {

@@ -59,6 +59,27 @@ function liveMembers(tags: ReadonlySet<Tag>, known: number[]): number[] {
   return [...members].filter((pid) => parents.get(pid) !== undefined);
 }
 
+function signalEach(pids: number[], signal: NodeJS.Signals): void {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, signal);
+    } catch {
+      // It has just ended, or is another user's.
+    }
+  }
+}
+
+/** Freezes the trees, parents first so that no shell sees its job stop. Returns the function that thaws them. */
+export function freezeTrees(tags: ReadonlySet<Tag>, leaders: number[]): () => void {
+  const frozen: number[] = [];
+  for (;;) {
+    const fresh = liveMembers(tags, leaders).filter((pid) => !frozen.includes(pid));
+    if (fresh.length === 0) return () => signalEach(frozen.reverse(), 'SIGCONT');
+    signalEach(fresh, 'SIGSTOP');
+    frozen.push(...fresh);
+  }
+}
+
 /** Looks again after each round, since a process can fork between being found and being killed. */
 export async function killTrees(
   tags: ReadonlySet<Tag>,
@@ -68,13 +89,7 @@ export async function killTrees(
   let members = liveMembers(tags, leaders);
   const found = members.length > 0;
   for (let pauseMs = 1; members.length > 0 && performance.now() < deadline; pauseMs *= 1.5) {
-    for (const pid of members) {
-      try {
-        process.kill(pid, 'SIGKILL');
-      } catch {
-        // It has just ended, or is another user's and will be named as a survivor.
-      }
-    }
+    signalEach(members, 'SIGKILL');
     await sleep(pauseMs);
     members = liveMembers(tags, members);
   }
