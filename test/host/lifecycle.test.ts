@@ -67,7 +67,9 @@ test('a newer client replaces an older host only when it is idle', async () => {
   symlinkSync(join(MAIN, '../../node_modules'), join(old, 'node_modules'));
   writeFileSync(join(old, 'package.json'), '{"type":"module"}');
   const version = (await sandbox.cli(['--version'])).stdout.trim();
-  for (const file of readdirSync(join(old, 'dist')).map((name) => join(old, 'dist', name))) {
+  for (const file of readdirSync(join(old, 'dist'))
+    .filter((name) => name.endsWith('.js'))
+    .map((name) => join(old, 'dist', name))) {
     writeFileSync(file, readFileSync(file, 'utf8').replace(`version:"${version}"`, 'version:"0.0.9"'));
   }
   const sleep = [join(old, 'dist/main.js'), ...'exec run --command sleep --args 600 --wait-ms 0'.split(' ')];
