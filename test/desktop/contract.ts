@@ -17,10 +17,8 @@ export function desktopContract(current) {
   const element = async (name) =>
     flatten(await driver.elements.tree(await probeWindow(), signal)).find((found) => found.name === name);
 
-  async function pixelAt(point) {
-    const { pixels } = await driver.screen.capture({ ...point, width: 1, height: 1 });
-    return [...pixels];
-  }
+  const bytesOf = (area) => driver.screen.capture(area, ({ pixels }) => [...pixels]);
+  const pixelAt = (point) => bytesOf({ ...point, width: 1, height: 1 });
 
   async function click(point, button = 'left') {
     await driver.pointer.moveTo(point);
@@ -42,12 +40,12 @@ export function desktopContract(current) {
 
   describe('screen', () => {
     it('captures exactly the area asked for, as RGB', async () => {
-      const frame = await driver.screen.capture({ x: 97, y: 99, width: 7, height: 2 });
+      const bytes = await bytesOf({ x: 97, y: 99, width: 7, height: 2 });
       const [white, pink] = [
         [255, 255, 255],
         [200, 30, 90],
       ];
-      expect([...frame.pixels]).toEqual([...Array(10).fill(white), ...Array(4).fill(pink)].flat());
+      expect(bytes).toEqual([...Array(10).fill(white), ...Array(4).fill(pink)].flat());
     });
 
     it('keeps captures apart that run at the same time', async () => {

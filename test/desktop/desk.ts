@@ -2,16 +2,10 @@ import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest';
 import { createSandbox } from '../support/sandbox.ts';
+import { desktopOf } from './desktop-of.ts';
 import { startXSession } from './x-session.ts';
 
 export const FORM = ['preview', fileURLToPath(new URL('form.ui', import.meta.url))];
-
-/** An agent's calls to `remote_desktop`. */
-export const desktopOf = (agent) => ({
-  agent,
-  call: (action, args = {}, options = undefined) => agent.call('desktop', action, args, options),
-  fail: (action, args = {}) => agent.fail('desktop', action, args),
-});
 
 /** An X session and a host for the whole file, and a new agent, with no last screenshot, for each test. */
 export function useDesk(options = {}) {

@@ -1,3 +1,6 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { beforeEach, expect, it } from 'vitest';
 import { FORM, lineOf, useDesk } from './desk.ts';
 
@@ -83,7 +86,7 @@ it('reports no success for what did not happen', async () => {
 
 it('keeps a ref while its window moves or is minimized, and not after it closes', async () => {
   const { ref } = lineOf(await tree(), 'checkbox');
-  await desk.call('position_window', { x: 100, y: 100, state: 'minimized', screenshot: false });
+  await desk.call('position_window', { x: 100, y: 100, state: 'minimized' });
   expect((await desk.call('click_element', { ref })).content[0].text).toBe('Clicked element: Gift wrap');
   expect(lineOf(await tree(), 'checkbox "Gift wrap" [checked]').ref).toBe(ref);
 
@@ -102,6 +105,27 @@ it('picks from a drop-down, and does not click through it', async () => {
   await desk.call('click_element', { element_name: 'Large' });
   expect(await tree()).toContain('combobox "Large"');
   expect(await tree()).not.toContain('[checked]');
+});
+
+it('works GTK 4, without giving away a masked entry', async () => {
+  await desk.launch('gtk4-builder-tool', 'preview', fileURLToPath(new URL('gtk4-form.ui', import.meta.url)));
+  await desk.call('click_element', { element_name: 'Remember me' });
+  expect(await tree()).toContain('checkbox "Remember me" [checked]');
+  expect(await tree()).not.toContain('hunter2');
+  const { ref } = lineOf(await tree(), 'textbox');
+  expect((await desk.call('get_element_text', { ref })).text).toContain('(concealed, filled)');
+});
+
+it('reaches the rows in view of a very long list', async () => {
+  const folder = join(desk.sandbox.work, 'many');
+  mkdirSync(folder);
+  for (let index = 1000; index < 3000; index++) writeFileSync(join(folder, `${index}.txt`), 'text');
+  await desk.launch('mousepad', join(folder, '1000.txt'));
+  await desk.call('press_key', { keys: 'ctrl+o' });
+  await desk.call('wait', { title: 'Open File', element_name: '1003.txt' });
+  await desk.call('click_element', { element_name: '1003.txt', clicks: 2 });
+  await desk.call('wait', { title: '1003.txt' });
+  expect(await tree()).toContain('tab "1003.txt" [selected]');
 });
 
 it('says when a window has no elements', async () => {

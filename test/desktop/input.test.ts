@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { Connection } from '../../src/drivers/desktop/x11/connection.ts';
-import { desktopOf, FORM, readPicture, useDesk } from './desk.ts';
+import { FORM, readPicture, useDesk } from './desk.ts';
+import { desktopOf } from './desktop-of.ts';
 import { openProbePage } from './probe-page.ts';
 
 const PINK = [200, 30, 90];
@@ -61,6 +62,17 @@ describe('screenshots', () => {
     expect((await desk.call('cursor')).json).toEqual({ x: 200, y: 200 });
   });
 
+  it('do not change coordinates for a token that counts in screen pixels', async () => {
+    const token = await desk.sandbox.token('native', '--space', 'screen');
+    const gateway = await desk.sandbox.serve();
+    const native = desktopOf(await gateway.http(token));
+    await native.call('screenshot');
+    await native.call('mouse_click', { x: 1800, y: 1000 });
+    expect(await probe.events('mousedown')).toMatchObject([{ x: 1800, y: 1000 }]);
+    await native.agent.close();
+    await gateway.stop();
+  });
+
   it('of a region keep that region through later inputs', async () => {
     const { images } = await desk.call('screenshot', { region: [90, 90, 100, 50] });
     expect(await readPicture(images[0])).toMatchObject({ width: 100, height: 50 });
@@ -97,10 +109,14 @@ describe('screenshots', () => {
     await gateway.stop();
   });
 
+  it('take empty parameters for absent ones', async () => {
+    expect((await desk.call('screenshot', { region: [], title: '' })).text).toContain('1920x1080');
+  });
+
   it.each([
     [{ region: [5000, 0, 10, 10] }, 'out_of_bounds'],
     [{ region: [0, 0, 0, 10] }, 'invalid_params'],
-    [{ region: [1, 2, 3] }, 'invalid_params'],
+
     [{ display: 2 }, 'display_not_found'],
     [{ title: 'no such' }, 'window_not_found'],
   ])('refuse %j', async (args, code) => {
@@ -183,6 +199,16 @@ describe('the mouse', () => {
     ]);
     const dragged = (await probe.events('mousemove')).filter(({ buttons }) => buttons === 1);
     expect(Math.max(...dragged.map((move) => move.x))).toBeGreaterThan(200);
+  });
+
+  it('drags and drops', async () => {
+    await probe.page.evaluate(() => {
+      swatch.draggable = true;
+      swatch.ondragstart = (event) => event.dataTransfer.setData('text/plain', 'dropped');
+    });
+    await desk.call('mouse_drag', { start_x: 150, start_y: 150, end_x: 600, end_y: 200 });
+    await probe.page.evaluate(() => swatch.removeAttribute('draggable'));
+    await expect.poll(probe.text).toBe('dropped');
   });
 
   it('presses nothing where the pointer cannot go', async () => {

@@ -1,9 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { randomInt } from 'node:crypto';
+import { existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { startDaemon } from '../../src/drivers/desktop/private/daemon.ts';
 import { Connection } from '../../src/drivers/desktop/x11/connection.ts';
 import { isAlive } from '../support/processes.ts';
 import { createSandbox } from '../support/sandbox.ts';
-import { desktopOf } from './desk.ts';
+import { desktopOf } from './desktop-of.ts';
 import { startXSession } from './x-session.ts';
 
 async function start(options = {}) {
@@ -145,4 +149,26 @@ it('takes at most 4,000 characters of the tool list', async () => {
   expect(JSON.stringify(tools.find(({ name }) => name === 'remote_desktop')).length).toBeLessThanOrEqual(
     4000,
   );
+});
+
+it('works on a bare X server, with no window manager and no bus', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'handspan-bare-'));
+  const DISPLAY = `:${50_000 + randomInt(9000)}`;
+  const server = startDaemon(
+    ['Xvfb', DISPLAY, '-noreset', '-nolisten', 'tcp', '-displayfd', '1'],
+    '\n',
+    process.env,
+    folder,
+  );
+  onTestFinished(server.stop);
+  await server.ready;
+  const { sandbox, call, fail } = await start({ env: { DISPLAY } });
+  await call('launch', {
+    command: 'xterm',
+    args: ['-T', 'bare', '-e', 'sh', '-c', 'head -n1 > typed.txt; sleep 60'],
+  });
+  expect((await call('position_window', { title: 'bare', x: 100, y: 100 })).text).toContain('Positioned');
+  await call('type_text', { text: 'Maß Ω\n' });
+  await expect.poll(() => readFileSync(join(sandbox.work, 'typed.txt'), 'utf8')).toBe('Maß Ω\n');
+  expect(await fail('list_elements')).toMatchObject({ code: 'no_accessibility' });
 });

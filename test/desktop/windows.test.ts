@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { desktopOf, FORM, readPicture, useDesk } from './desk.ts';
+import { FORM, readPicture, useDesk } from './desk.ts';
+import { desktopOf } from './desktop-of.ts';
 
 const desk = useDesk();
 const windows = async (args = {}) => (await desk.call('find_window', args)).json;

@@ -51,7 +51,7 @@ export const screenshot = defineAction({
   name: 'screenshot',
   description: 'Capture a display, a window or a region. From then on, coordinates are pixels of this image.',
   input: z.object({
-    region: region.optional(),
+    region: region.optional().describe('[x, y, width, height]. Ignored unless it has four numbers'),
     title: windowTitle,
     window_id: windowId,
     display: z
@@ -66,7 +66,8 @@ export const screenshot = defineAction({
   async run(input, context) {
     const seat = await takeSeat(context, input);
     const window = (input.title ?? input.window_id) === undefined ? undefined : await findWindow(seat, input);
-    const rect = input.region ? regionOnScreen(seat, input.region) : window && shownBounds(window);
+    const rect =
+      input.region?.length === 4 ? regionOnScreen(seat, input.region) : window && shownBounds(window);
     const frame = (scene: Scene) => {
       if (rect) return clipToScreen(rect, scene.displays);
       return input.display ? numberedDisplay(scene, input.display) : activeDisplay(scene);
@@ -105,7 +106,7 @@ export const zoom = defineAction({
   description:
     'Capture part of the last screenshot again, at native resolution. Coordinates stay as they were.',
   hint: 'read small text',
-  input: z.object({ region, space }),
+  input: z.object({ region: region.length(4, 'expected [x, y, width, height]'), space }),
   effect: 'read',
   async run(input, context) {
     const seat = await takeSeat(context, input);

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { type Action, defineAction } from '../../core/action.ts';
 import { text, untrusted } from '../../core/content.ts';
 import { ActionError } from '../../core/errors.ts';
-import type { UiElement, WindowInfo } from '../../drivers/desktop/driver.ts';
-import { centre, overlap, type Point } from '../../drivers/desktop/geometry.ts';
+import { secrecyOf, type UiElement, type WindowInfo } from '../../drivers/desktop/driver.ts';
+import { centre, overlap, type Point, sameRect } from '../../drivers/desktop/geometry.ts';
 import { desktopLimits } from '../../drivers/desktop/limits.ts';
 import { until } from '../../drivers/desktop/until.ts';
 import { CATCH_UP_MS, findElement, type Target } from './element-lookup.ts';
@@ -49,7 +49,8 @@ async function clickPoint({ driver }: Seat, element: UiElement): Promise<Point> 
 }
 
 function holds(found: WindowInfo | undefined, { window, element }: Target): boolean {
-  if (found?.id === window.id) return true;
+  // If the window has moved since the element was located, something else is there now.
+  if (found?.id === window.id) return sameRect(found.content, window.content);
   return element.inPopup && found?.popup === true && found.application === window.application;
 }
 
@@ -92,8 +93,8 @@ export const getElementText: Action = defineAction({
   async run(input, context) {
     const seat = await takeSeat(context);
     const { element } = await findElement(seat, getElementText, input);
-    if (element.states.includes('password'))
-      return `(password, ${element.states.includes('filled') ? 'filled' : 'empty'})`;
+    const secrecy = secrecyOf(element);
+    if (secrecy) return `(${secrecy}, ${element.states.includes('filled') ? 'filled' : 'empty'})`;
     const own = await seat.driver.elements.text(element);
     // An empty field is empty: its name would pass for its text.
     return own || (element.value === undefined ? element.name : '');
@@ -133,7 +134,7 @@ export const setElementText: Action = defineAction({
       throw new ActionError('text_not_set', {
         message: `${labelOf(element)} did not take that text as given.`,
         next: 'Use click_element, then type_text.',
-        changed: element.states.includes('password') ? 'unknown' : now.value !== element.value,
+        changed: secrecyOf(element) ? 'unknown' : now.value !== element.value,
         details: { now: now.value },
       });
     }),

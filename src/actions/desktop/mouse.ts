@@ -15,7 +15,7 @@ import {
   seconds,
   space,
 } from './parameters.ts';
-import { aim, click, glide, requireNoHeldButton, withButton, withModifiers } from './pointing.ts';
+import { aim, click, glide, hover, requireNoHeldButton, withButton, withModifiers } from './pointing.ts';
 import { mapOf, pointOnScreen, referenceView, takeSeat } from './seat.ts';
 
 /** Toolkits start a drag only after several moves, and need several more to find where it would drop. */
@@ -62,7 +62,7 @@ export const mouseMove = defineAction({
   run: (input, context) =>
     sendInput(context, input, async (seat) => {
       const at = await pointOnScreen(seat, input);
-      await glide(seat, at, (input.duration ?? 0) * 1000);
+      await hover(seat, at, (input.duration ?? 0) * 1000);
       return { message: `Moved mouse to ${pair(input)}`, at };
     }),
   render: renderOutcome,

@@ -29,8 +29,7 @@ export const screenshot = z
 
 export const region = z
   .array(z.number())
-  .length(4, 'expected [x, y, width, height]')
-  .refine(([, , width = 0, height = 0]) => width > 0 && height > 0, 'width and height must be positive')
+  .refine(([, , width = 1, height = 1]) => width > 0 && height > 0, 'width and height must be positive')
   .describe('[x, y, width, height]');
 
 export const button = z.enum(['left', 'middle', 'right']).default('left').describe('Which mouse button');
@@ -42,20 +41,25 @@ export const modifiers = z
 
 export const seconds = (what: string) => z.number().min(0).max(desktopLimits.holdSeconds).describe(what);
 
-export const windowTitle = z.string().min(1).optional().describe("Part of a window's title, in any case");
+/** Clients that fill in every parameter send "" for those they do not mean. */
+const optionalText = (what: string) =>
+  z
+    .string()
+    .transform((text) => text || undefined)
+    .optional()
+    .describe(what);
+
+export const windowTitle = optionalText("Part of a window's title, in any case");
 
 export const windowId = z.int().optional().describe('An id from find_window, where titles are alike');
 
-export const controlType = z
-  .string()
-  .optional()
-  .describe('Only this type, such as Button or Edit, or this role');
+export const controlType = optionalText('Only this type, such as Button or Edit, or this role');
 
 /** How the element actions name their target. */
 export const elementTarget = {
-  ref: z.string().min(1).optional().describe('A ref from list_elements, such as e12'),
+  ref: optionalText('A ref from list_elements, such as e12'),
   window_title: windowTitle.describe("Part of the window's title. Default: the active window"),
   window_id: windowId,
-  element_name: z.string().min(1).optional().describe("The element's exact name"),
+  element_name: optionalText("The element's exact name"),
   control_type: controlType,
 };

@@ -70,16 +70,23 @@ export async function reach(
   expectChanges(seat, found);
 }
 
+async function isExpected(seat: Seat, point: Point, found: WindowInfo | undefined): Promise<boolean> {
+  const view = referenceView(seat);
+  return !view || isAsSeen(view, point, await seat.driver.windows.layers(), found);
+}
+
 /** Moves to the caller's coordinates, provided that what the caller saw there is still there. */
 export async function aim(seat: Seat, given: Point): Promise<Point> {
   const point = await pointOnScreen(seat, given);
-  const view = referenceView(seat);
-  await reach(
-    seat,
-    point,
-    async (found) => !view || isAsSeen(view, point, await seat.driver.windows.layers(), found),
-  );
+  await reach(seat, point, (found) => isExpected(seat, point, found));
   return point;
+}
+
+/** Moves without pressing. A submenu that opens under the pointer is then the agent's own doing. */
+export async function hover(seat: Seat, point: Point, durationMs: number): Promise<void> {
+  const found = await seat.driver.windows.at(point);
+  if (await isExpected(seat, point, found)) expectChanges(seat, found);
+  await glide(seat, point, durationMs);
 }
 
 export function requireNoHeldButton({ desktop }: Seat): void {

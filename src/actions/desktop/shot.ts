@@ -51,11 +51,9 @@ export interface Scene {
 export async function takePicture(seat: Seat, area: Rect, format: 'jpeg' | 'png' = 'jpeg'): Promise<Picture> {
   const { max_width: width, max_height: height, quality } = seat.context.config.screenshot;
   const size = fitInside(area, { width, height });
-  const [frame, { encode }] = await Promise.all([
-    seat.driver.screen.capture(area),
-    import('../../drivers/desktop/picture.ts'),
-  ]);
-  return { bytes: await encode(frame, size, { format, quality }), area, size };
+  const { encode } = await import('../../drivers/desktop/picture.ts');
+  const bytes = await seat.driver.screen.capture(area, (frame) => encode(frame, size, { format, quality }));
+  return { bytes, area, size };
 }
 
 /** The layers are read before the pixels, so a window that opens in between counts as unseen. */

@@ -32,12 +32,18 @@ export const findWindows = defineAction({
   effect: 'read',
   async run(input, context) {
     const seat = await takeSeat(context, input);
-    return (await seat.driver.windows.list())
+    const found = (await seat.driver.windows.list())
       .filter(
         ({ title, className }) =>
           includesText(title, input.title) && includesText(className, input.class_name),
       )
       .map((window) => windowFacts(seat, window));
+    const chars = JSON.stringify(found).length;
+    if (chars <= context.maxChars) return found;
+    throw new ActionError('too_large', {
+      message: `${found.length} windows match, more than fit in one answer.`,
+      next: `Give a title or class_name, or pass max_chars ${chars}.`,
+    });
   },
   audit: (input) => input,
 });

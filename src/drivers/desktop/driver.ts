@@ -27,8 +27,8 @@ export interface Frame extends Size {
 export interface Screen {
   /** The primary display comes first. */
   displays(): Promise<Rect[]>;
-  /** `area` lies within the displays' outline. */
-  capture(area: Rect): Promise<Frame>;
+  /** `area` lies within the displays' outline. The frame's memory is reused once `use` has finished. */
+  capture<T>(area: Rect, use: (frame: Frame) => T | Promise<T>): Promise<T>;
   /** Reports each area that is drawn, until the returned function is called. */
   watch(onDraw: (area: Rect) => void): () => void;
 }
@@ -128,6 +128,10 @@ export interface UiElement {
   inPopup: boolean;
   children: UiElement[];
 }
+
+/** Why an element's text is withheld: it is a password, or the application does not say whether it is one. */
+export const secrecyOf = ({ states }: UiElement): string | undefined =>
+  states.find((state) => state === 'password' || state === 'concealed');
 
 /** Methods that take an element fail with `stale_ref` once it has gone. */
 export interface Elements {

@@ -8,5 +8,10 @@ export function encode({ pixels, width, height }: Frame, size: Size, encoding: E
   const picture = sharp(pixels, { raw: { width, height, channels: 3 } }).resize(size.width, size.height, {
     fit: 'fill',
   });
-  return (encoding.format === 'png' ? picture.png() : picture.jpeg({ quality: encoding.quality })).toBuffer();
+  // Optimised tables would save 2% of the bytes, for two thirds more time.
+  return (
+    encoding.format === 'png'
+      ? picture.png()
+      : picture.jpeg({ quality: encoding.quality, optimiseCoding: false })
+  ).toBuffer();
 }

@@ -3,29 +3,37 @@ import type { DesktopDriver } from './driver.ts';
 import type { Rect } from './geometry.ts';
 import { isWorking } from './process-activity.ts';
 
-/** Three frames without drawing. */
-const QUIET_MS = 50;
-/** A little over one frame: worth starting on a picture, which is kept if the quiet lasts. */
-const LULL_MS = 20;
+/** Two frames without drawing end a reaction, unless it has been drawing at a slower pace than that. */
+const QUIET_MS = 35;
+const LONGEST_QUIET_MS = 120;
+/** The picture is started this long before the quiet is over, and kept if the quiet lasts. */
+const HEAD_START_MS = 18;
 /** How long to expect a reaction while nothing has been drawn at all. */
 const REACTION_MS = 300;
 /** For a screen that is never quiet, such as a video. */
 const LONGEST_MS = 1500;
+const POLL_MS = 10;
 
 const isCaret = ({ width, height }: Rect) => width <= 3 && height <= 64;
 
 /** Follows what is drawn from now on. Create it before the input, or a quick reaction is missed. */
 export class DrawingWatch {
   readonly stop: () => void;
-  private drawnAt: number | undefined;
+  private drawnAt = 0;
+  private quietMs: number;
 
   constructor(
     private readonly driver: DesktopDriver,
     expectsReaction: boolean,
   ) {
-    if (!expectsReaction) this.drawnAt = performance.now();
+    this.quietMs = expectsReaction ? REACTION_MS : QUIET_MS;
     this.stop = driver.screen.watch((area) => {
-      if (!isCaret(area)) this.drawnAt = performance.now();
+      if (isCaret(area)) return;
+      const now = performance.now();
+      const gapMs = now - this.drawnAt;
+      this.quietMs =
+        gapMs > LONGEST_QUIET_MS ? QUIET_MS : Math.min(LONGEST_QUIET_MS, Math.max(QUIET_MS, 2 * gapMs));
+      this.drawnAt = now;
     });
   }
 
@@ -33,34 +41,34 @@ export class DrawingWatch {
   async settled<T>(take: () => Promise<T>, signal: AbortSignal): Promise<{ taken: T; settled: boolean }> {
     const start = performance.now();
     const isLate = () => performance.now() - start > LONGEST_MS;
-    const quietFor = async (dueMs: () => number) => {
-      for (;;) {
-        const leftMs = Math.max(start, this.drawnAt ?? 0) + dueMs() - performance.now();
-        if (leftMs <= 0 || isLate()) return;
-        await sleep(Math.min(leftMs, LULL_MS), undefined, { signal });
+    const leftMs = () => Math.max(start, this.drawnAt) + this.quietMs - performance.now();
+    const pause = (ms: number) => sleep(Math.min(ms, POLL_MS), undefined, { signal });
+
+    while (!isLate()) {
+      if (leftMs() > HEAD_START_MS) {
+        await pause(leftMs() - HEAD_START_MS);
+        continue;
       }
-    };
-    for (;;) {
-      await quietFor(() => (this.drawnAt ? LULL_MS : REACTION_MS - QUIET_MS));
       const seen = this.drawnAt;
-      const isCurrent = () => this.drawnAt === seen;
-      const taking = take();
-      const quiet = async () => {
-        await quietFor(() => (!isCurrent() ? 0 : seen ? QUIET_MS : REACTION_MS));
-        // An application that is busy, or short of a core, draws nothing either.
-        while (isCurrent() && !isLate() && (await this.isBusy())) await sleep(LULL_MS, undefined, { signal });
+      const staysQuiet = async () => {
+        while (this.drawnAt === seen && !isLate()) {
+          if (leftMs() > 0) await pause(leftMs());
+          // An application that is busy, or short of a core, draws nothing either.
+          else if (await this.isBusy()) await pause(POLL_MS);
+          else return true;
+        }
+        return false;
       };
-      const [taken] = await Promise.all([taking, quiet()]);
-      if (isLate())
-        return { taken: await take(), settled: isCurrent() && performance.now() - (seen ?? 0) > REACTION_MS };
-      if (isCurrent()) return { taken, settled: true };
+      const [taken, quiet] = await Promise.all([take(), staysQuiet()]);
+      if (quiet && this.drawnAt === seen) return { taken, settled: true };
     }
+    return { taken: await take(), settled: performance.now() - this.drawnAt > REACTION_MS };
   }
 
   private async isBusy(): Promise<boolean> {
     const pid = (await this.driver.windows.active())?.pid;
-    const working = pid !== undefined && isWorking(pid);
+    if (pid !== undefined && isWorking(pid)) return true;
     // This also brings in the reports of whatever it drew before it went idle.
-    return !(await this.driver.inputHandled()) || working;
+    return !(await this.driver.inputHandled());
   }
 }

@@ -1,5 +1,5 @@
 import { ActionError } from '../../../core/errors.ts';
-import type { Elements, UiElement, WindowInfo } from '../driver.ts';
+import { type Elements, secrecyOf, type UiElement, type WindowInfo } from '../driver.ts';
 import { until } from '../until.ts';
 import { Access, type BusSources } from './access.ts';
 import { type Address, type Bus, ignoreRefusal } from './bus.ts';
@@ -52,11 +52,11 @@ export function openElements(sources: BusSources): Elements & { close(): Promise
         next: 'Work from a screenshot. Chromium and Electron publish theirs when started with --force-renderer-accessibility.',
       });
     }
-    return { bus, topLevel, reader: new Reader(bus, window, topLevel.placement, signal) };
+    return { bus, topLevel, reader: new Reader(bus, window, topLevel, signal) };
   }
 
   async function text(element: UiElement): Promise<string | undefined> {
-    if (element.states.includes('password')) return undefined;
+    if (secrecyOf(element)) return undefined;
     const [bus, { object }] = [await access.bus(), originOf(element)];
     return (await textOf(bus, object)) ?? (element.value === undefined ? undefined : numberOf(bus, object));
   }
@@ -110,8 +110,7 @@ export function openElements(sources: BusSources): Elements & { close(): Promise
       // So that text typed next is added to this.
       await bus.call(object, 'Text', 'SetCaretOffset', 'i', length).catch(ignoreRefusal);
       // A password is checked by its length, which GTK counts in code points and Qt in UTF-16 units.
-      if (element.states.includes('password'))
-        return length === wanted.length || length === [...wanted].length;
+      if (secrecyOf(element)) return length === wanted.length || length === [...wanted].length;
       return until(async () => (await text(element)) === wanted, READ_BACK_MS);
     },
   };

@@ -4,8 +4,8 @@ import { desktopLimits } from '../limits.ts';
 import { type Address, type Bus, ignoreRefusal } from './bus.ts';
 import { asChildren, type Child, cellsOf, childrenOf } from './children.ts';
 import { Locator, type Origin, type Place } from './locator.ts';
-import type { Placement } from './placement.ts';
 import { CLIPPING_ROLES, has, ROLE, roleOf, SKIPPED_ROLES, type StateSet, stateWords } from './roles.ts';
+import type { TopLevel } from './top-level.ts';
 
 const LABELLED_BY = 2;
 const VALUE_CHARS = 200;
@@ -48,10 +48,10 @@ export class Reader {
   constructor(
     private readonly bus: Bus,
     window: WindowInfo,
-    private readonly placement: Placement,
+    private readonly topLevel: TopLevel,
     private readonly signal?: AbortSignal,
   ) {
-    this.locator = new Locator(bus, placement, window.content);
+    this.locator = new Locator(bus, topLevel.placement, window.content);
   }
 
   stateOf(object: Address): Promise<StateSet | undefined> {
@@ -74,11 +74,11 @@ export class Reader {
     if (this.seen.has(object.join())) return undefined;
     if (this.seen.add(object.join()).size > desktopLimits.treeElements) throw tooMany();
     const state = await this.stateOf(object);
-    if (!state || !has(state, 'showing')) return undefined;
+    if (!state || !this.isShowing(state)) return undefined;
     const [role, children] = await Promise.all([
       this.roleNumberOf(object),
       has(state, 'managesDescendants')
-        ? cellsOf(this.bus, object, this.placement.kind)
+        ? cellsOf(this.bus, object, this.topLevel.placement.kind)
         : childrenOf(this.bus, object).then(asChildren),
     ]);
     if (role === undefined || SKIPPED_ROLES.has(role)) return undefined;
@@ -93,23 +93,27 @@ export class Reader {
   async element(origin: Origin, state: StateSet, roleNumber: number): Promise<UiElement> {
     const { object, parent, cellIndex, inPopup } = origin;
     const role = roleOf(roleNumber);
-    const isPassword = roleNumber === ROLE.password;
-    const [name, automationId, bounds, value, passwordLength] = await Promise.all([
+    // GTK 4 publishes a masked entry, text and all, just like a plain one.
+    const mayBeMasked = this.topLevel.isGtk4 && role === 'textbox' && !has(state, 'multiLine');
+    const secrecy = roleNumber === ROLE.password ? ['password'] : mayBeMasked ? ['concealed'] : [];
+    const isSecret = secrecy.length > 0;
+    const [name, automationId, bounds, value, secretLength] = await Promise.all([
       this.nameOf(object, role),
       role === 'generic' ? '' : this.property(object, 'AccessibleId'),
-      has(state, 'showing') ? this.locator.visibleBounds(origin) : undefined,
-      isPassword ? undefined : this.valueOf(object, role),
-      isPassword && this.bus.get<number>(object, 'Text', 'CharacterCount').catch(ignoreRefusal),
+      this.isShowing(state) ? this.locator.visibleBounds(origin) : undefined,
+      isSecret ? undefined : this.valueOf(object, role),
+      isSecret && this.bus.get<number>(object, 'Text', 'CharacterCount').catch(ignoreRefusal),
     ]);
-    const states = [
-      ...stateWords(state, role),
-      ...(isPassword ? ['password'] : []),
-      ...(passwordLength ? ['filled'] : []),
-    ];
+    const states = [...stateWords(state, role), ...secrecy, ...(secretLength ? ['filled'] : [])];
     const id = cellIndex === undefined ? object.join() : `${parent} ${cellIndex} ${name}`;
     const element = { id, role, name, automationId, states, value, bounds, inPopup, children: [] };
     origins.set(element, origin);
     return element;
+  }
+
+  /** GTK 4.8 says "showing" of windows only. */
+  private isShowing(state: StateSet): boolean {
+    return has(state, this.topLevel.isGtk4 ? 'visible' : 'showing');
   }
 
   private async property(object: Address, name: string): Promise<string> {
@@ -118,7 +122,9 @@ export class Reader {
 
   /** A field goes by its label, and a button with only an icon by its tooltip. */
   private async nameOf(object: Address, role: string): Promise<string> {
-    const name = await this.property(object, 'Name');
+    const given = await this.property(object, 'Name');
+    // GTK 4 names a widget after its class when it has no name.
+    const name = this.topLevel.isGtk4 ? given.replace(/^(Gtk|Adw)[A-Z]\w+$/, '') : given;
     if (name || !LABELLED_ROLES.has(role)) return name;
     const relations = await this.bus
       .call<[number, Address[]][]>(object, 'Accessible', 'GetRelationSet')

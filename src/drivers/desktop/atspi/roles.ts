@@ -61,10 +61,12 @@ const STATE_BITS = {
   enabled: 8,
   expanded: 10,
   focused: 12,
+  multiLine: 17,
   pressed: 20,
   selected: 23,
   sensitive: 24,
   showing: 25,
+  visible: 30,
   managesDescendants: 31,
 };
 

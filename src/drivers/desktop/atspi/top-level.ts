@@ -14,6 +14,7 @@ export interface TopLevel {
   placement: Placement;
   /** The application's open context menus and drop-downs. */
   popups: Address[];
+  isGtk4: boolean;
 }
 
 async function windowsOf(bus: Bus, application: Address, { hidden }: WindowInfo) {
@@ -57,7 +58,16 @@ async function findWithin(
   const popups = all.filter(
     ({ object, isPopup }) => isPopup && object !== best.object && object[0] === best.object[0],
   );
-  return { object: best.object, placement: best.placement, popups: popups.map(({ object }) => object) };
+  // GTK 3 spells its name in lower case.
+  const toolkit = await bus
+    .get([best.object[0], REGISTRY[1]], 'Application', 'ToolkitName')
+    .catch(ignoreRefusal);
+  return {
+    object: best.object,
+    placement: best.placement,
+    popups: popups.map(({ object }) => object),
+    isGtk4: toolkit === 'GTK',
+  };
 }
 
 /** The accessible object of a window. Nothing links the two, so they are matched by process, title and place. */

@@ -1,6 +1,6 @@
 import type { Segment } from 'x11';
 import { ActionError } from '../../../core/errors.ts';
-import type { Frame, Screen } from '../driver.ts';
+import type { Screen } from '../driver.ts';
 import { overlap, type Rect, sameRect } from '../geometry.ts';
 import type { Connection } from './connection.ts';
 import { toFrame } from './pixels.ts';
@@ -33,18 +33,18 @@ export async function openScreen(x: Connection): Promise<Screen> {
   let segmentInUse = false;
   x.client.once('lost', () => segment?.detach());
 
-  const capture = async (area: Rect): Promise<Frame> => {
+  const capture: Screen['capture'] = async (area, use) => {
     const rect = [root, area.x, area.y, area.width, area.height] as const;
     if (!segment || segmentInUse || area.width * area.height * 4 > segment.size) {
       const { data } = await x.ask<{ data: Buffer }>((done) =>
         client.GetImage(Z_PIXMAP, ...rect, ALL_PLANES, done),
       );
-      return toFrame(data, area, bitsPerPixel, visual);
+      return use(toFrame(data, area, bitsPerPixel, visual));
     }
     segmentInUse = true;
     try {
       await x.ask((done) => segment.getImage(...rect, ALL_PLANES, Z_PIXMAP, 0, done));
-      return toFrame(segment.buffer, area, bitsPerPixel, visual);
+      return await use(toFrame(segment.buffer, area, bitsPerPixel, visual));
     } finally {
       segmentInUse = false;
     }

@@ -1,8 +1,10 @@
-import type { WindowInfo } from '../driver.ts';
+import type { Layer, WindowInfo } from '../driver.ts';
 import type { Rect } from '../geometry.ts';
 import { type Connection, ignoreClosedWindow } from './connection.ts';
 
 export const VIEWABLE = 2;
+const NO_FOCUS = 0;
+export const POINTER_ROOT = 1;
 
 type Geometry = { xPos: number; yPos: number; width: number; height: number; borderWidth: number };
 type Attributes = { mapState: number; klass: number; overrideRedirect: number };
@@ -27,9 +29,9 @@ export async function boundsOf(x: Connection, window: number): Promise<Rect> {
 }
 
 /** The child of the root that holds this window: its frame, where it has one. */
-async function layerOf(x: Connection, window: number): Promise<number> {
-  const { parent } = await treeOf(x, window);
-  return parent === x.root || parent === 0 ? window : layerOf(x, parent);
+async function layerOf(x: Connection, window: number): Promise<Layer> {
+  const [{ parent }, bounds] = await Promise.all([treeOf(x, window), boundsOf(x, window)]);
+  return parent === x.root || parent === 0 ? { id: window, bounds } : layerOf(x, parent);
 }
 
 /** The application's own window within a frame, which the window manager marks with `WM_STATE`. */
@@ -48,22 +50,24 @@ async function managedWithin(x: Connection, windows: number[]): Promise<number |
 export const clientOf = async (x: Connection, layer: number): Promise<number> =>
   (await managedWithin(x, [layer]).catch(ignoreClosedWindow)) ?? layer;
 
+/** The application's own window around a part of it. */
+async function clientAround(x: Connection, window: number): Promise<number> {
+  const [state, { parent }] = await Promise.all([x.numbers(window, 'WM_STATE'), treeOf(x, window)]);
+  return state.length > 0 || parent === x.root || parent === 0 ? window : clientAround(x, parent);
+}
+
 /** The top-level window that keys go to. */
 export async function focusedWindow(x: Connection): Promise<number | undefined> {
-  const { focus } = await x.ask<{ focus: number }>((done) => x.client.GetInputFocus(done));
-  if (focus === 0) return undefined;
-  // With the focus on the root, as when no window manager runs, keys follow the pointer.
-  const layer =
-    focus === 1 || focus === x.root
-      ? (await x.ask<{ child: number }>((done) => x.client.QueryPointer(x.root, done))).child
-      : await layerOf(x, focus).catch(ignoreClosedWindow);
-  if (!layer) return undefined;
-  const [client, [manager]] = await Promise.all([
-    clientOf(x, layer),
+  const [{ focus }, [manager]] = await Promise.all([
+    x.ask<{ focus: number }>((done) => x.client.GetInputFocus(done)),
     x.numbers(x.root, '_NET_SUPPORTING_WM_CHECK'),
   ]);
   // A window manager parks the focus on a window of its own when no application has it.
-  return client === manager ? undefined : client;
+  if (focus === NO_FOCUS || focus === manager) return undefined;
+  if (focus !== POINTER_ROOT && focus !== x.root) return clientAround(x, focus).catch(ignoreClosedWindow);
+  // With the focus on the root, as when no window manager runs, keys follow the pointer.
+  const { child } = await x.ask<{ child: number }>((done) => x.client.QueryPointer(x.root, done));
+  return child ? clientOf(x, child) : undefined;
 }
 
 async function titleOf(x: Connection, window: number): Promise<string> {
@@ -96,12 +100,15 @@ export async function describeWindow(
     attributesOf(x, id),
   ]).catch(ignoreClosedWindow);
   if (!facts) return undefined;
-  const [layer, title, classes, [pid], states, frame, { width, height }, origin, attributes] = facts;
-  const [left = 0, right = 0, top = 0, bottom = 0] = frame;
+  const [layer, title, classes, [pid], states, frame, { width, height, borderWidth }, origin, attributes] =
+    facts;
+  const [left = borderWidth, right = borderWidth, top = borderWidth, bottom = borderWidth] = frame;
   const content = { x: origin.destX, y: origin.destY, width, height };
+  // Only the title bar shows of a window that is rolled up, or still flying back from the task bar.
+  const isRolledUp = layer.bounds.height <= top + bottom;
   return {
     id,
-    layer,
+    layer: layer.id,
     application: applicationOf(x, id),
     pid,
     title,
@@ -115,7 +122,7 @@ export async function describeWindow(
     content,
     active: id === focused,
     maximized: states.includes(x.atom('_NET_WM_STATE_MAXIMIZED_VERT')),
-    hidden: attributes.mapState !== VIEWABLE || states.includes(x.atom('_NET_WM_STATE_HIDDEN')),
+    hidden: isRolledUp || attributes.mapState !== VIEWABLE || states.includes(x.atom('_NET_WM_STATE_HIDDEN')),
     popup: attributes.overrideRedirect !== 0,
   };
 }

@@ -1,5 +1,5 @@
 import type { Layer, Windows } from '../driver.ts';
-import { type AtomName, MENU_TYPES } from './atoms.ts';
+import { type AtomName, FURNITURE_TYPES, MENU_TYPES } from './atoms.ts';
 import { type Connection, ignoreClosedWindow } from './connection.ts';
 import {
   attributesOf,
@@ -7,6 +7,7 @@ import {
   clientOf,
   describeWindow,
   focusedWindow,
+  POINTER_ROOT,
   translate,
   treeOf,
   VIEWABLE,
@@ -14,7 +15,7 @@ import {
 
 const INPUT_OUTPUT = 1;
 const ICONIC = 3;
-const REVERT_TO_POINTER_ROOT = 1;
+
 /** Window managers obey a pager where they would stop an application from stealing the focus. */
 const FROM_PAGER = 2;
 const EVERY_WORKSPACE = 0xffffffff;
@@ -42,6 +43,11 @@ export function openWindows(x: Connection): Windows {
     return found.filter((layer) => layer !== undefined);
   }
 
+  async function hasType(window: number, wanted: readonly AtomName[]): Promise<boolean> {
+    const types = await x.numbers(window, '_NET_WM_WINDOW_TYPE').catch(ignoreClosedWindow);
+    return wanted.some((type) => types?.includes(x.atom(type)));
+  }
+
   async function topLevels(): Promise<number[]> {
     if (await hasManager()) return (await x.numbers(root, '_NET_CLIENT_LIST_STACKING')).reverse();
     return Promise.all((await layers()).map(({ id }) => clientOf(x, id)));
@@ -52,7 +58,9 @@ export function openWindows(x: Connection): Windows {
 
     async list() {
       const [ids, focused] = await Promise.all([topLevels(), focusedWindow(x)]);
-      const windows = await Promise.all(ids.map((id) => describeWindow(x, id, focused)));
+      const windows = await Promise.all(
+        ids.map(async (id) => !(await hasType(id, FURNITURE_TYPES)) && describeWindow(x, id, focused)),
+      );
       return windows.flatMap((window) => (window && !window.popup ? [window] : []));
     },
 
@@ -70,10 +78,8 @@ export function openWindows(x: Connection): Windows {
     },
 
     async isMenuOpen() {
-      const types = await Promise.all(
-        (await layers()).map(({ id }) => x.numbers(id, '_NET_WM_WINDOW_TYPE').catch(ignoreClosedWindow)),
-      );
-      return MENU_TYPES.some((type) => types.flat().includes(x.atom(type)));
+      const areMenus = await Promise.all((await layers()).map(({ id }) => hasType(id, MENU_TYPES)));
+      return areMenus.includes(true);
     },
 
     async focus({ id }) {
@@ -84,7 +90,7 @@ export function openWindows(x: Connection): Windows {
         request(id, '_NET_ACTIVE_WINDOW', FROM_PAGER);
       } else {
         client.ConfigureWindow(id, { stackMode: 0 });
-        client.SetInputFocus(id, REVERT_TO_POINTER_ROOT);
+        client.SetInputFocus(id, POINTER_ROOT);
       }
       await x.sync();
     },
