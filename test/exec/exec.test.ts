@@ -56,6 +56,21 @@ describe('run', () => {
     expect(result).toMatchObject({ exit_code: 0, stdout: 'a\n', stderr: 'b\n' });
   });
 
+  test('starts a program with no signal ignored or blocked', async () => {
+    const { stdout } = await exec('run', {
+      command: 'grep',
+      args: ['^Sig[IB]', '/proc/self/status'],
+      wait_ms: 30_000,
+    });
+    expect(stdout).toMatch(/^SigBlk:\s0+\nSigIgn:\s0+\n$/);
+  });
+
+  test('reports each of many exits that come at once', async () => {
+    const codes = Array.from({ length: 60 }, (_, index) => index);
+    const results = await Promise.all(codes.map((code) => shell(`echo ${code}; exit ${code}`)));
+    expect(results).toMatchObject(codes.map((code) => ({ exit_code: code, stdout: `${code}\n` })));
+  });
+
   test.each([false, true])('explains a start that fails (pty: %s)', async (pty) => {
     const fail = (args) => agent.fail('exec', 'run', { ...args, pty });
     writeFileSync(join(sandbox.work, 'plain'), 'echo hi');

@@ -51,7 +51,7 @@ test('answers a password prompt on /dev/tty without showing the password', async
 });
 
 test('shows a full-screen program, sends it arrow keys, and returns to the lines before it', async () => {
-  const program = `seq 50; stty -echo; printf '\\e[?1049h\\e[?1h\\e[H\\e[2Jtitle\\e[3;5Hmenu'
+  const program = `seq 50; stty -echo; printf '\\e[?1049h\\e[?1h\\e[H\\e[2Jtitle          \\e[3;5Hmenu'
     read -rn3 key; printf '\\e[3;5Hkey %s' "$(echo "$key" | cut -c2-)"; read -r; printf '\\e[?1049l'; echo bye`;
   const { process_id } = await terminal(program, { wait_for: 'menu' });
   const pressed = await exec('send_input', {
@@ -60,7 +60,7 @@ test('shows a full-screen program, sends it arrow keys, and returns to the lines
     enter: false,
     wait_for: 'key',
   });
-  expect(pressed.stdout).toBe('title\n\n    key OA');
+  expect(pressed.stdout).toBe('title \n\n    key OA');
   await exec('send_input', { process_id, input_text: '' });
   const { stdout } = await exec('get_output', { process_id, wait: true });
   expect(stdout).toBe(`${Array.from({ length: 50 }, (_, index) => index + 1).join('\n')}\nbye\n`);
@@ -71,6 +71,13 @@ test('answers a program that asks where the cursor is', async () => {
     'stty -echo; printf "ab\\e[6n"; read -rd R reply; echo " $reply" | tr -d "\\033"',
   );
   expect(stdout).toBe('ab [1;3\n');
+});
+
+test('is not hung by an escape sequence with a huge count', async () => {
+  const { stdout } = await terminal(
+    'for final in {@..Z} ^ {a..z}; do printf "x\\e[2000000000$final"; done; printf "\\ecend"',
+  );
+  expect(stdout).toMatch(/end$/);
 });
 
 test('interrupts with Ctrl-C, and kills the whole tree', async () => {

@@ -13,6 +13,7 @@ export const execGroup: Group = {
   whenToUse: 'run commands, builds, servers and interactive programs',
   hints: {
     wait_for: 'Regex to await in the output',
+    offset: 'Bytes; negative: from the end',
     timeout: 'Seconds; on run, then kills',
   },
   actions: [execRun, execGetOutput, execSendInput, execKill, execList],

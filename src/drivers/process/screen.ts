@@ -6,13 +6,18 @@ export const COLUMNS = 120;
 export const ROWS = 40;
 /** Lines are saved after each slice, so the scrollback need only hold what one slice can scroll. */
 const SLICE_BYTES = 1024;
+/** The emulator loops as often as these ask, billions of times if need be, so absurd counts are ignored. */
+const COUNTED_SEQUENCES = 'bILMSTZ^';
+const MAX_COUNT = 255;
 
 /** A row that the terminal wrapped is joined to the next again. */
 function textOf(buffer: IBuffer, from: number, to: number): string {
   let text = '';
   for (let row = from; row < to; row++) {
-    text += buffer.getLine(row)?.translateToString(true) ?? '';
-    if (!buffer.getLine(row + 1)?.isWrapped) text += '\n';
+    const cells = buffer.getLine(row)?.translateToString(true) ?? '';
+    // Full-screen programs pad each row with spaces. One stays, since a prompt may end in it.
+    const line = cells.endsWith('  ') ? `${cells.trimEnd()} ` : cells;
+    text += buffer.getLine(row + 1)?.isWrapped ? cells : `${line}\n`;
   }
   return text;
 }
@@ -39,6 +44,9 @@ export class Screen implements Output {
     this.#terminal = new xterm.Terminal({ ...size, allowProposedApi: true, logLevel: 'off' });
     // Programs ask where the cursor is, and hang until the terminal answers.
     this.#terminal.onData(events.onReply);
+    for (const final of COUNTED_SEQUENCES) {
+      this.#terminal.parser.registerCsiHandler({ final }, ([count]) => Number(count) > MAX_COUNT);
+    }
   }
 
   get size(): number {

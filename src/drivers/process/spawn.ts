@@ -18,8 +18,7 @@ const WNOHANG = 1;
 const opaque = () => Buffer.alloc(512);
 
 // A session of its own, and the signals as a shell would leave them: Node ignores SIGPIPE, for one.
-const [attributes, allSignals] = [opaque(), opaque()];
-call('sigfillset', 'void *')(allSignals);
+const [attributes, allSignals] = [opaque(), opaque().fill(0xff)];
 call('posix_spawnattr_init', 'void *')(attributes);
 call('posix_spawnattr_setsigdefault', 'void *, void *')(attributes, allSignals);
 call('posix_spawnattr_setflags', 'void *, short')(
