@@ -88,6 +88,8 @@ describe('read_text', () => {
       binary: Buffer.from([0x7f, 69, 76, 70, 2, 1, 1, 0, 0, 0]),
       ru: iconv.encode('Привет\n', 'windows-1251'),
     });
+    put({ log: `${MENU}\0${MENU}` });
+    expect((await call('read_text', { path: 'log' })).text).toBe(`${MENU}\0${MENU}`);
     expect((await fail('read_text', { path: 'binary' })).code).toBe('not_text');
     expect((await call('read_text', { path: 'ru' })).text).toContain('pass encoding');
     await call('edit', { path: 'ru', old: 'Привет', new: 'Пока', encoding: 'windows-1251' });
@@ -129,6 +131,17 @@ describe('edit', () => {
       keys.map((old, index) => call('edit', { path: index % 2 ? 'a' : 'link', old, new: `${old}!` })),
     );
     expect(textOf('a')).toBe(keys.map((key) => `${key}!`).join('\n'));
+  });
+
+  test('treats a large file like a small one', async () => {
+    const filler = 'línea\r\n'.repeat(300_000);
+    put({ a: `${filler}end` });
+    expect(await fail('edit', { path: 'a', old: 'línea', new: '' })).toMatchObject({
+      code: 'ambiguous_match',
+      count: 300_000,
+    });
+    expect((await call('edit', { path: 'a', old: 'end', new: 'the\nend' })).json.line).toBe(300_001);
+    expect(textOf('a') === `${filler}the\r\nend`).toBe(true);
   });
 
   test('refuses a file, or a result, past its limit', async () => {

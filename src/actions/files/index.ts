@@ -14,7 +14,7 @@ export const filesGroup: Group = {
   title: 'Files',
   description: 'Read, search and change files.',
   whenToUse: 'read, find, edit, copy and move files, and look at image files',
-  hints: {},
+  hints: { ignored: 'Also search what git ignores' },
   actions: [
     filesReadText,
     filesRead,

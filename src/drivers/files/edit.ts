@@ -1,10 +1,23 @@
+import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
+import { Worker } from 'node:worker_threads';
 import { ActionError } from '../../core/errors.ts';
-import { guessEncoding, layoutOf, SAMPLE_BYTES } from './encoding.ts';
+import { layoutOf, SAMPLE_BYTES } from './encoding.ts';
 import { inTurn } from './locks.ts';
 import { withRegularFile } from './regular-file.ts';
 import { replaceFile } from './replace.ts';
 import { EDIT_BYTES, type Replacement, splice, tooLarge } from './splice.ts';
+
+/** Up to here a splice takes less time than a worker takes to start. */
+const INLINE_BYTES = 1024 * 1024;
+
+async function spliceAside(...job: Parameters<typeof splice>): Promise<ReturnType<typeof splice>> {
+  if (job[0].length <= INLINE_BYTES) return splice(...job);
+  const worker = new Worker(new URL('./splice.worker.js', import.meta.url), { workerData: job });
+  const [{ result, refusal }] = await once(worker, 'message');
+  if (refusal) throw new ActionError(refusal.code, refusal);
+  return result;
+}
 
 export const editFile = (
   path: string,
@@ -18,7 +31,7 @@ export const editFile = (
       const before = await read(0, size);
       const layout = layoutOf(before.subarray(0, SAMPLE_BYTES), path, named);
       const body = before.subarray(layout.bomBytes);
-      const { bytes, ...outcome } = splice(body, layout.encoding ?? guessEncoding(body), replacement);
+      const { bytes, ...outcome } = await spliceAside(body, layout.encoding, replacement);
       const after = Buffer.concat([before.subarray(0, layout.bomBytes), bytes]);
       await replaceFile(path, after, stats, async () => {
         signal.throwIfAborted();

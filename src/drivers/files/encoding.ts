@@ -38,7 +38,9 @@ export function layoutOf(sample: Buffer, path: string, named: string | undefined
   if (marked) return { encoding: marked[0], bomBytes: marked[1].length / 2 };
   if (named || !sample.includes(0)) return { encoding: named, bomBytes: 0 };
   const encoding = unmarkedUtf16(sample);
-  if (encoding) return { encoding, bomBytes: 0 };
+  // A log or an export may hold a stray NUL. Binary data is full of control bytes.
+  const controls = sample.filter((byte) => byte < 8 || (byte > 13 && byte < 27)).length;
+  if (encoding || controls < sample.length / 25) return { encoding, bomBytes: 0 };
   throw new ActionError('not_text', {
     message: `This file is not text: ${path}`,
     next: 'Use read for its bytes, or name its encoding.',

@@ -1,6 +1,6 @@
 // Replaces text within a file's own bytes. What is not replaced is never decoded, so it cannot change.
 import { ActionError } from '../../core/errors.ts';
-import { decode, encode } from './encoding.ts';
+import { decode, encode, guessEncoding } from './encoding.ts';
 
 export interface Replacement {
   old: string;
@@ -95,7 +95,8 @@ function noMatch(text: string, old: string): ActionError {
 }
 
 /** `bytes` come after any byte order mark. Returns the new bytes and the line of the first change. */
-export function splice(bytes: Buffer, encoding: string, replacement: Replacement) {
+export function splice(bytes: Buffer, known: string | undefined, replacement: Replacement) {
+  const encoding = known ?? guessEncoding(bytes);
   const units = unitsOf(encoding);
   const canHold = (text: string) => decode(encode(text, encoding), encoding) === text;
   if (!canHold(replacement.new)) {
