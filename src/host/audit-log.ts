@@ -128,12 +128,14 @@ export interface AuditFilter {
   failed?: boolean;
   /** An entry's id. */
   before?: number;
+  /** Only these entries. */
+  ids?: number[];
 }
 
 /** The newest matching entries, newest first. */
 export function readAudit(
   store: Store,
-  { limit, text, name, group, failed, before }: AuditFilter,
+  { limit, text, name, group, failed, before, ids }: AuditFilter,
 ): AuditEntry[] {
   const rows = store
     .prepare(
@@ -141,8 +143,17 @@ export function readAudit(
        WHERE id < ?1 AND (?2 = '' OR name = ?2 COLLATE NOCASE) AND (?3 = '' OR instr(action, ?3 || ':') = 1)
          AND (?4 = 0 OR outcome IS NOT 'ok')
          AND instr(lower(name || ' ' || action || ' ' || coalesce(outcome, '') || ' ' || detail), lower(?5))
+         AND (?7 IS NULL OR id IN (SELECT value FROM json_each(?7)))
        ORDER BY id DESC LIMIT ?6`,
     )
-    .all(before ?? Number.MAX_SAFE_INTEGER, name ?? '', group ?? '', failed ? 1 : 0, text ?? '', limit);
+    .all(
+      before ?? Number.MAX_SAFE_INTEGER,
+      name ?? '',
+      group ?? '',
+      failed ? 1 : 0,
+      text ?? '',
+      limit,
+      ids ? JSON.stringify(ids) : null,
+    );
   return (rows as Row[]).map(entryOf);
 }

@@ -9,7 +9,7 @@ import type { Config } from '../core/settings/index.ts';
 import { allowedGroups } from '../machine/authorize.ts';
 import { Handles } from '../machine/handles.ts';
 import { createInvoke } from '../machine/invoke.ts';
-import { createLocalMachine } from '../machine/local-machine.ts';
+import { createLocalMachine, type LocalMachine } from '../machine/local-machine.ts';
 import type { Invoke, Machine } from '../machine/machine.ts';
 import { interruption, RunningCalls } from '../machine/running-calls.ts';
 import { Services } from '../machine/services.ts';
@@ -56,6 +56,7 @@ export class Host extends EventEmitter<HostEvents> {
   readonly agents = new Agents();
   readonly chat: Chat;
   readonly invoke: Invoke;
+  readonly local: LocalMachine;
   readonly links = new DownloadLinks();
   /** Every address of the listening gateways, the public one before the local one. */
   readonly gateways = new Set<string>();
@@ -102,9 +103,8 @@ export class Host extends EventEmitter<HostEvents> {
       const baseUrl = caller.baseUrl ?? this.publicUrl;
       return baseUrl === undefined ? undefined : this.links.create(path, caller, baseUrl);
     };
-    this.#machines.push(
-      createLocalMachine({ folders, log, services, supervisor, inbox, invoke, link, gateways }),
-    );
+    this.local = createLocalMachine({ folders, log, services, supervisor, inbox, invoke, link, gateways });
+    this.#machines.push(this.local);
     this.log = log;
     this.store = store;
     this.tokens = new Tokens(store);

@@ -25,8 +25,13 @@ export interface LocalParts {
   gateways: ReadonlySet<string>;
 }
 
+export interface LocalMachine extends Machine {
+  /** What that action would get, for the person to do the like themselves. No gate stands in their way. */
+  personsContext(caller: Caller, action: Action): Context;
+}
+
 /** The machine that this host runs on. */
-export function createLocalMachine(parts: LocalParts): Machine {
+export function createLocalMachine(parts: LocalParts): LocalMachine {
   const { folders, log, services, supervisor, inbox, invoke, link, gateways } = parts;
 
   function contextFor(job: Job, requireApproval: (action: Action) => void): Context {
@@ -61,7 +66,22 @@ export function createLocalMachine(parts: LocalParts): Machine {
     };
   }
 
-  const machine: Machine = {
+  const machine: LocalMachine = {
+    personsContext(caller, action) {
+      const config = caller.config();
+      const ignore = () => {};
+      const job = {
+        id: '',
+        machine: machineNameIn(config),
+        action,
+        input: {},
+        caller,
+        config,
+        maxChars: config.max_chars,
+      };
+      const { signal } = new AbortController();
+      return contextFor({ ...job, signal, abort: ignore, onProgress: ignore, onWaiting: ignore }, ignore);
+    },
     nameIn: machineNameIn,
     offers: (action, config) => verdictOf(config, action) !== 'deny',
     waitsForPerson: (id) => inbox.list().some((waiting) => waiting.id === id),

@@ -38,7 +38,7 @@ export async function takeSeat(
   const view = desktop.views.get(agent);
   const session = isPrivate ? await (await context.use(privateDesktop)).variables() : choice;
   const connected = await desktop.connect(session);
-  desktops.lastUsed = { desktop, session };
+  desktops.lastUsed = { desktop, session, at: performance.now() };
   return { ...connected, context, desktop, session, isPrivate, view, usesScreenPixels: space === 'screen' };
 }
 

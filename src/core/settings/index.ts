@@ -5,6 +5,7 @@ import { browserSettings } from './browser.ts';
 import { desktopSettings } from './desktop.ts';
 import { execSettings } from './exec.ts';
 import { filesSettings } from './files.ts';
+import { liveSettings } from './live.ts';
 import { serveSettings } from './serve.ts';
 
 const names = z.array(z.string());
@@ -57,6 +58,7 @@ export const configSchema = z.strictObject({
   desktop: desktopSettings.prefault({}),
   exec: execSettings.prefault({}),
   files: filesSettings.prefault({}),
+  live: liveSettings.prefault({}),
 });
 
 export type Config = z.output<typeof configSchema>;

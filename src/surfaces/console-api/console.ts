@@ -12,6 +12,7 @@ import type { Visitor } from '../../host/http/screen-request.ts';
 import { hashOf } from '../../host/secrets.ts';
 import { LINK_MINUTES, SIGN_IN_DAYS, type SignIn } from '../../host/sign-ins.ts';
 import type { GatewayEnv } from '../gateway/gateway.ts';
+import { pageEventsOf } from './live/page-events.ts';
 import { type Asset, consoleHeaders, readAsset, signedOutPage } from './page.ts';
 
 /** What a signed-in page's sockets act with. `origin` and `config` are those of the gateway. */
@@ -28,6 +29,7 @@ type SocketHandler = (socket: WebSocket, session: ConsoleSession) => void;
 /** Loaded on first use: most gateways never see a console. */
 const SOCKETS: Record<string, () => Promise<SocketHandler>> = {
   '/console/socket': async () => (await import('./socket.ts')).serveConsoleSocket,
+  '/console/live': async () => (await import('./live/stage.ts')).serveLiveSocket,
 };
 
 /** Adds the console's routes to a gateway, and returns its WebSocket side. */
@@ -87,6 +89,12 @@ export function mountConsole(
   app.get('/', harden, signedIn, (c) => send(c, 'index.html'));
   app.use('/console/*', harden, signedIn);
   app.get('/console/:name{app\\.(?:js|css)}', (c) => send(c, c.req.param('name') as Asset));
+  app.get('/console/frames/:id', async (c) => {
+    const jpeg = await (await import('./live/recording.ts')).framesOf(host).read(Number(c.req.param('id')));
+    return jpeg ? c.body(new Uint8Array(jpeg), 200, { 'content-type': 'image/jpeg' }) : c.notFound();
+  });
+  // A console that opens later can then show what led up to it.
+  pageEventsOf(host);
 
   return {
     async upgrade(request: IncomingMessage, stream: Duplex, head: Buffer, visitor: Visitor): Promise<void> {

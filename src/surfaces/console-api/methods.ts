@@ -2,10 +2,13 @@ import * as z from 'zod';
 import { ActionError } from '../../core/errors.ts';
 import { readAudit } from '../../host/audit-log.ts';
 import { setVerdict, viewPolicy } from '../../host/edit-policy.ts';
+import { saveSetting } from '../../host/save-setting.ts';
 import { forgetStandingRule } from '../../host/standing-rules.ts';
 import { describeToken, issueToken } from '../../host/token-request.ts';
 import { diagnose } from '../cli/diagnose.ts';
 import type { ConsoleSession } from './console.ts';
+import { pageEventsOf } from './live/page-events.ts';
+import { listProfiles } from './live/profiles.ts';
 import type { ConsoleMethods } from './messages.ts';
 import { listProcesses, processOutput } from './processes.ts';
 
@@ -52,6 +55,11 @@ const methods: { [Name in keyof ConsoleMethods]?: Method<ReturnType<ConsoleMetho
     },
     (filter, { host }) => readAudit(host.store, filter),
   ),
+  pageEvents: method({}, (_, { host }) => pageEventsOf(host).latest),
+  frames: method({}, async (_, { host }) => (await import('./live/recording.ts')).recordedCalls(host)),
+  setRecording: method({ on: z.boolean() }, ({ on }, { host, origin }) =>
+    saveSetting(host.folders.configFile, origin.env, { 'live.record': on }),
+  ),
   processes: method({}, (_, { host }) => listProcesses(host)),
   processOutput: method(
     { credential: z.string(), process_id: z.string() },
@@ -80,6 +88,7 @@ const methods: { [Name in keyof ConsoleMethods]?: Method<ReturnType<ConsoleMetho
     forgetStandingRule(session.host.store, id);
     return policyOf(session);
   }),
+  profiles: method({}, (_, session) => listProfiles(session)),
   signIns: method({}, (_, { host, signIn }) =>
     host.signIns.list().map((known) => ({ ...known, current: known.id === signIn.id })),
   ),

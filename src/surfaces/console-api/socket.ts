@@ -2,7 +2,8 @@ import type { WebSocket } from 'ws';
 import * as z from 'zod';
 import { toWireError } from '../control/protocol.ts';
 import type { ConsoleSession } from './console.ts';
-import type { CallEntry, ServerMessage } from './messages.ts';
+import { pageEventsOf } from './live/page-events.ts';
+import type { CallEntry, PageEvent, ServerMessage } from './messages.ts';
 import { runMethod } from './methods.ts';
 import { chatState, consoleState } from './state.ts';
 
@@ -45,6 +46,7 @@ export function serveConsoleSocket(socket: WebSocket, session: ConsoleSession): 
     flushSoon();
   };
   const [onState, onChat] = [markStale('state'), markStale('chat')];
+  const onPageEvent = (event: PageEvent) => send({ type: 'page', event });
   function onCall(entry: CallEntry): void {
     calls.set(entry.id, entry);
     flushSoon();
@@ -66,6 +68,7 @@ export function serveConsoleSocket(socket: WebSocket, session: ConsoleSession): 
   for (const source of sources) source.on('change', onState);
   host.chat.on('change', onChat);
   host.on('call', onCall);
+  pageEventsOf(host).on('event', onPageEvent);
   socket.on('message', (data) =>
     answer(data.toString()).catch(() => socket.close(POLICY_VIOLATION, 'Not a request')),
   );
@@ -74,6 +77,7 @@ export function serveConsoleSocket(socket: WebSocket, session: ConsoleSession): 
     for (const source of sources) source.off('change', onState);
     host.chat.off('change', onChat);
     host.off('call', onCall);
+    pageEventsOf(host).off('event', onPageEvent);
   });
   flush();
 }

@@ -14,7 +14,7 @@ export function consoleState({ host, config, baseUrl }: ConsoleSession): Console
     agents: host.agents
       .list()
       .map(({ caller: { agent, name, via }, at }) => ({ agent, name, via, last_seen: at })),
-    recording: false,
+    recording: config().live.record,
     connect: {
       command: [process.execPath, fileURLToPath(new URL('main.js', import.meta.url))],
       mcp_url: `${baseUrl}/mcp`,

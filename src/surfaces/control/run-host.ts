@@ -5,6 +5,7 @@ import type { Folders } from '../../core/service.ts';
 import { openFolders } from '../../host/folders.ts';
 import { Host } from '../../host/host.ts';
 import { tryHostLock } from '../../host/host-lock.ts';
+import { attachLive } from '../console-api/live/attach.ts';
 import { findHost } from './client.ts';
 import { type Reply, toWireError } from './protocol.ts';
 import { listenPrivately } from './server.ts';
@@ -34,6 +35,7 @@ async function becomeTheHost(folders: Folders): Promise<boolean> {
 export async function runHost(folders: Folders): Promise<boolean> {
   if (!(await becomeTheHost(folders))) return false;
   const host = new Host(folders, process.env as Environment);
+  attachLive(host);
   let isStopping = false;
   async function stop(): Promise<void> {
     if (isStopping) return;

@@ -15,7 +15,7 @@ export interface Press {
   modifiers: number;
 }
 
-const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
+export const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 const DRAG_STEPS = 6;
 
 export const PLAIN_PRESS: Press = { button: 'left', count: 1, modifiers: 0 };

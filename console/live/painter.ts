@@ -1,0 +1,52 @@
+import { signal } from '@preact/signals';
+import type { FrameHeaderBytes } from '../../src/surfaces/console-api/live/messages.ts';
+
+const HEADER_BYTES: FrameHeaderBytes = 8;
+
+/** Draws frames on a canvas. They are decoded side by side, and drawn in the order that they came. */
+export class Painter {
+  /** The picture's width over its height, once there is a picture. */
+  readonly shape = signal<number | undefined>(undefined);
+  canvas: HTMLCanvasElement | null = null;
+  private drawn: Promise<void> = Promise.resolve();
+
+  paint(frame: ArrayBuffer): Promise<void> {
+    const header = new DataView(frame);
+    const [x = 0, y = 0, width, height] = [0, 2, 4, 6].map((offset) => header.getUint16(offset));
+    const jpeg = new Blob([new Uint8Array(frame, HEADER_BYTES)], { type: 'image/jpeg' });
+    const decoded = createImageBitmap(jpeg);
+    return this.inTurn(async () => {
+      const bitmap = await decoded;
+      const size = { width: width || bitmap.width, height: height || bitmap.height };
+      const { canvas } = this;
+      if (canvas && (canvas.width !== size.width || canvas.height !== size.height))
+        Object.assign(canvas, size);
+      canvas?.getContext('2d', { alpha: false })?.drawImage(bitmap, x, y);
+      bitmap.close();
+      this.shape.value = size.width / size.height;
+    });
+  }
+
+  /** What it shows is no longer true. */
+  clear(): void {
+    void this.inTurn(() => {
+      this.shape.value = undefined;
+    });
+  }
+
+  /** Saves the picture as a PNG among the viewer's downloads. */
+  save(): void {
+    this.canvas?.toBlob((png) => {
+      if (!png) return;
+      const href = URL.createObjectURL(png);
+      const download = `handspan-${new Date().toISOString().slice(0, 19).replaceAll(':', '-')}.png`;
+      Object.assign(document.createElement('a'), { href, download }).click();
+      URL.revokeObjectURL(href);
+    });
+  }
+
+  private inTurn(step: () => void | Promise<void>): Promise<void> {
+    this.drawn = this.drawn.then(step).catch(reportError);
+    return this.drawn;
+  }
+}

@@ -1,0 +1,48 @@
+// What must go on while no console is open. Every host loads this file, so the rest is loaded on first use.
+
+import { desktopService } from '../../../actions/desktop/seat.ts';
+import type { Caller } from '../../../core/caller.ts';
+import type { Waiting } from '../../../core/person.ts';
+import type { Tab } from '../../../drivers/browser/tab.ts';
+import type { Host } from '../../../host/host.ts';
+import { browsersOf, logFailure } from './per-host.ts';
+
+const askers = new WeakMap<Waiting, Caller>();
+
+/** The callers that wait for the person to do something on the screen, oldest first. */
+export const handingOff = (host: Host): Caller[] =>
+  host.inbox.list().flatMap((waiting) => (waiting.kind === 'handoff' && askers.get(waiting)) || []);
+
+/** The person may answer a handoff in the browser's own window, and never take over. */
+export function isPersons(host: Host, tab: Tab | undefined): boolean {
+  if (host.control.takeoverSince !== undefined) return true;
+  if (!tab) return false;
+  if (!tab.lastUse) return isPersons(host, tab.opener);
+  return handingOff(host).some(({ agent }) => agent === tab.lastUse?.agent);
+}
+
+export function attachLive(host: Host): void {
+  host.inbox.on('opened', (waiting, caller) => askers.set(waiting, caller));
+
+  browsersOf(host)
+    .then(async (browsers) => {
+      const { lendTabs } = await import('../../../drivers/live/browser/lend.ts');
+      const review = lendTabs(browsers, (tab) => isPersons(host, tab), logFailure(host));
+      host.control.on('change', review);
+      host.inbox.on('change', review);
+    })
+    .catch(logFailure(host));
+
+  host.control.on('change', () => {
+    if (host.control.takeoverSince !== undefined) void host.running(desktopService)?.releaseButtons();
+  });
+
+  let recording: Promise<typeof import('./recording.ts')> | undefined;
+  host.on('call', (entry, caller) => {
+    if (entry.outcome !== 'ok' || !/^(browser|desktop):/.test(entry.action) || entry.detail.resume) return;
+    const config = caller.config();
+    if (!config.live.record) return;
+    recording ??= import('./recording.ts');
+    recording.then(({ record }) => record(host, entry, config)).catch(logFailure(host));
+  });
+}

@@ -1,0 +1,65 @@
+// What the live view and the host say to each other on `/console/live`. All is JSON but the frames.
+import type { KeyInput, Modifiers, MouseButton, PersonInput, Place, Tuning } from '../../../core/live.ts';
+
+export type { KeyInput, Modifiers, MouseButton, PersonInput, Place, Tuning };
+
+export type Surface = 'browser' | 'desktop';
+
+/** What a viewer has chosen to watch. Null follows the agent. */
+export type Pin = { surface: Surface; tab?: string } | null;
+
+export interface TabEntry {
+  id: string;
+  title: string;
+  url: string;
+  /** Whether it is the tab that an agent is on. */
+  agents: boolean;
+}
+
+export interface PageDialog {
+  kind: 'alert' | 'confirm' | 'prompt' | 'beforeunload';
+  message: string;
+  defaultText: string;
+}
+
+/** Sent whenever any of it changes. The frames that follow are of what it names. */
+export interface View {
+  surface: Surface;
+  pin: Pin;
+  tabs: TabEntry[];
+  tab: string | null;
+  dialog: PageDialog | null;
+  /** Why there is no picture. */
+  blank: { message: string; next?: string } | null;
+  /** Whether shortcuts on the machine take ⌘ rather than Ctrl. */
+  usesCommand: boolean;
+}
+
+/** Accepted only during a takeover. */
+export type Command =
+  | PersonInput
+  | { type: 'navigate'; url: string }
+  | { type: 'travel'; way: 'back' | 'forward' | 'reload' }
+  | { type: 'dialog'; accept: boolean; text: string };
+
+export type ViewerMessage =
+  /** Nothing is sent to a viewer before its first. */
+  | { type: 'watch'; pin: Pin; tuning: Tuning }
+  /** One for each frame. The host sends no more while two are unanswered. */
+  | { type: 'drawn' }
+  | Command;
+
+export type HostMessage =
+  | { type: 'view'; view: View }
+  /** An agent clicked there. */
+  | ({ type: 'mark' } & Place)
+  | { type: 'problem'; message: string };
+
+/**
+ * A frame is a binary message: four big-endian 16-bit numbers, then a JPEG. They are the JPEG's left and top
+ * in the picture, and the picture's width and height. All are 0 where the JPEG is the whole picture.
+ */
+export type FrameHeaderBytes = 8;
+
+/** The most that can be pasted or sent from the text box at once. */
+export type MaxTextChars = 100_000;

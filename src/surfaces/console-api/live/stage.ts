@@ -1,0 +1,166 @@
+import type { WebSocket } from 'ws';
+import { desktopService } from '../../../actions/desktop/seat.ts';
+import { ActionError } from '../../../core/errors.ts';
+import type { Place } from '../../../core/live.ts';
+import type { Browsers } from '../../../drivers/browser/browsers.ts';
+import type { Tab } from '../../../drivers/browser/tab.ts';
+import { titlesOf } from '../../../drivers/live/browser/steer.ts';
+import { TabSource } from '../../../drivers/live/browser/tab-source.ts';
+import type { DesktopSource } from '../../../drivers/live/desktop/desktop-source.ts';
+import { Feed } from '../../../drivers/live/feed.ts';
+import type { LiveSource } from '../../../drivers/live/source.ts';
+import type { Host } from '../../../host/host.ts';
+import type { ConsoleSession } from '../console.ts';
+import { handingOff } from './attach.ts';
+import { findDesktop } from './find-desktop.ts';
+import { agentsTab, nextFollowed } from './following.ts';
+import type { Surface, View } from './messages.ts';
+import { browsersOf, logFailure, perHost } from './per-host.ts';
+import { browserView } from './tab-views.ts';
+import { Viewer } from './viewer.ts';
+
+/** Changes come in bursts. */
+const REVIEW_MS = 25;
+/** Nothing announces a page's new title, or a display's new size. */
+const POLL_MS = 1000;
+
+/** Decides what each of a host's viewers sees. It does no work while there are none. */
+export class Stage {
+  private readonly viewers = new Set<Viewer>();
+  private readonly tabFeeds = new WeakMap<Tab, Feed<TabSource>>();
+  private desktop: { feed?: Feed<DesktopSource>; blank: View['blank'] } | undefined;
+  private browsers: Browsers | undefined;
+  private followed: Tab | undefined;
+  private titles = new Map<string, string>();
+  private pending: NodeJS.Timeout | undefined;
+  private poll: NodeJS.Timeout | undefined;
+  private isLooking = false;
+
+  constructor(private readonly host: Host) {
+    void browsersOf(host).then((browsers) => this.follow(browsers));
+    host.on('call', ({ action }) => action.startsWith('desktop:') && this.reviewSoon());
+    host.inbox.on('change', () => this.reviewSoon());
+    host.control.on('change', () => {
+      if (host.control.takeoverSince === undefined) for (const viewer of this.viewers) viewer.handedBack();
+      this.reviewSoon();
+    });
+  }
+
+  /** Also for a viewer that has chosen something else to watch. */
+  join(viewer: Viewer): void {
+    this.viewers.add(viewer);
+    this.review();
+    if (!this.poll) void this.look();
+    this.poll ??= setInterval(() => this.look(), POLL_MS);
+  }
+
+  leave(viewer: Viewer): void {
+    this.viewers.delete(viewer);
+    if (this.viewers.size > 0) return;
+    clearInterval(this.poll);
+    this.poll = this.desktop = undefined;
+  }
+
+  /** Words for the person. */
+  explain(error: unknown): { message: string; next?: string } {
+    if (error instanceof ActionError) return { message: error.message, next: error.next };
+    logFailure(this.host)(error);
+    return { message: 'Something went wrong in the host.', next: 'Its log has the details.' };
+  }
+
+  private follow(browsers: Browsers): void {
+    this.browsers = browsers;
+    const watch = (tab: Tab) => {
+      tab.onChange(() => this.reviewSoon());
+      tab.session.on('Page.domContentEventFired', () => this.look());
+      for (const viewer of this.viewers) viewer.tabOpened(tab);
+      this.reviewSoon();
+    };
+    browsers.tabs.forEach(watch);
+    browsers.events.on('opened', watch).on('used', () => this.reviewSoon());
+    browsers.events.on('pressed', (tab, point) => {
+      const feed = this.tabFeeds.get(tab);
+      this.mark(feed, feed?.source.placeOf(point));
+    });
+  }
+
+  private mark(feed: Feed | undefined, place: Place | undefined): void {
+    for (const viewer of this.viewers)
+      if (place && viewer.feed === feed) viewer.send({ type: 'mark', ...place });
+  }
+
+  private reviewSoon(): void {
+    if (this.viewers.size > 0) this.pending ??= setTimeout(() => this.review(), REVIEW_MS);
+  }
+
+  private surfaceFor({ pin }: Viewer): Surface {
+    const desktopUsedAt = this.host.running(desktopService)?.lastUsed?.at ?? 0;
+    return pin?.surface ?? (desktopUsedAt > (this.followed?.lastUse?.at ?? 0) ? 'desktop' : 'browser');
+  }
+
+  private review(): void {
+    clearTimeout(this.pending);
+    this.pending = undefined;
+    const { browsers, titles } = this;
+    const followed =
+      agentsTab(browsers, handingOff(this.host).at(-1)?.agent) ?? nextFollowed(browsers, this.followed);
+    this.followed = followed;
+    const tabs = browsers?.tabs ?? [];
+    for (const viewer of this.viewers) {
+      const chosen = viewer.chosenAmong(tabs);
+      if (this.surfaceFor(viewer) === 'desktop') {
+        if (!this.desktop) void this.look();
+        const { feed, blank = null } = this.desktop ?? {};
+        viewer.show({ surface: 'desktop', tabs: [], tab: null, dialog: null, blank }, undefined, feed);
+      } else {
+        const tab = chosen ?? followed;
+        const view = browserView(tabs, tab, followed, titles);
+        viewer.show(view, tab, tab && !view.blank ? this.feedOf(tab) : undefined);
+      }
+    }
+  }
+
+  private feedOf(tab: Tab): Feed<TabSource> {
+    const feed = this.tabFeeds.get(tab) ?? this.newFeed(new TabSource(tab));
+    this.tabFeeds.set(tab, feed);
+    return feed;
+  }
+
+  /** What the person must know of a failed capture, the next look tells them. */
+  private newFeed<Source extends LiveSource>(source: Source): Feed<Source> {
+    return new Feed(source, (error) => void this.explain(error));
+  }
+
+  /** Asks for what has to be asked for: the tabs' titles, and the desktop if anyone watches it. */
+  private async look(): Promise<void> {
+    if (this.isLooking || this.viewers.size === 0) return;
+    this.isLooking = true;
+    this.titles = await titlesOf(this.browsers?.tabs ?? []);
+    const watcher = [...this.viewers].find((viewer) => this.surfaceFor(viewer) === 'desktop');
+    this.desktop = watcher && (await this.lookAtDesktop(watcher.session));
+    this.isLooking = false;
+    this.review();
+  }
+
+  private async lookAtDesktop(session: ConsoleSession): Promise<Stage['desktop']> {
+    try {
+      const known = this.desktop?.feed;
+      const source = await findDesktop(session, known?.source);
+      const feed = source === known?.source ? known : this.newFeed(source);
+      source.desktop.onPress = () =>
+        source.pointerPlace().then(
+          (place) => this.mark(feed, place),
+          (error) => this.explain(error),
+        );
+      return { feed, blank: null };
+    } catch (error) {
+      return { blank: this.explain(error) };
+    }
+  }
+}
+
+const stageOf = perHost((host) => new Stage(host));
+
+export function serveLiveSocket(socket: WebSocket, session: ConsoleSession): void {
+  new Viewer(socket, session, stageOf(session.host));
+}

@@ -1,0 +1,126 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { WebSocket } from 'ws';
+import { ActionError } from '../../../core/errors.ts';
+import type { Tab } from '../../../drivers/browser/tab.ts';
+import { answerDialog, goTo, travel } from '../../../drivers/live/browser/steer.ts';
+import type { Feed } from '../../../drivers/live/feed.ts';
+import { InputQueue } from '../../../drivers/live/input-queue.ts';
+import { Outlet } from '../../../drivers/live/outlet.ts';
+import type { Patch } from '../../../drivers/live/source.ts';
+import type { ConsoleSession } from '../console.ts';
+import type { Command, FrameHeaderBytes, HostMessage, Pin, View } from './messages.ts';
+import { openTab } from './open-tab.ts';
+import { parseMessage } from './parse.ts';
+import type { Stage } from './stage.ts';
+import type { Scene } from './tab-views.ts';
+
+const HEADER_BYTES: FrameHeaderBytes = 8;
+
+function frameOf({ jpeg, place }: Patch): Buffer {
+  const header = Buffer.alloc(HEADER_BYTES);
+  const numbers = place ? [place.x, place.y, place.width, place.height] : [];
+  for (const [index, number] of numbers.entries()) header.writeUInt16BE(number, index * 2);
+  return Buffer.concat([header, jpeg]);
+}
+
+/** One open live view: what it watches, and what it holds down. */
+export class Viewer {
+  pin: Pin = null;
+  feed: Feed | undefined;
+  /** Tabs that opened from the one it was working in, such as a sign-in window. It shows the last. */
+  private popups: Tab[] = [];
+  private tab: Tab | undefined;
+  private readonly outlet: Outlet;
+  private input: InputQueue | undefined;
+  private view: View | undefined;
+
+  constructor(
+    private readonly socket: WebSocket,
+    readonly session: ConsoleSession,
+    private readonly stage: Stage,
+  ) {
+    this.outlet = new Outlet(session.config().live, (patch) => socket.send(frameOf(patch)));
+    socket.on('message', (data) => this.receive(String(data)).catch((error) => this.complain(error)));
+    socket.on('close', () => {
+      this.attach(undefined);
+      stage.leave(this);
+    });
+  }
+
+  private get hasControl(): boolean {
+    return this.session.host.control.takeoverSince !== undefined;
+  }
+
+  /** The tab that it has chosen, if any. A pin on one that has closed is let go. */
+  chosenAmong(tabs: Tab[]): Tab | undefined {
+    const pinned = tabs.find(({ targetId }) => targetId === this.pin?.tab);
+    if (this.pin?.tab && !pinned) this.pin = null;
+    return this.popups.findLast((popup) => tabs.includes(popup)) ?? pinned;
+  }
+
+  tabOpened(tab: Tab): void {
+    if (this.hasControl && this.tab && tab.opener === this.tab) this.popups.push(tab);
+  }
+
+  show(scene: Scene, tab: Tab | undefined, feed: Feed | undefined): void {
+    const view = { ...scene, pin: this.pin, usesCommand: process.platform === 'darwin' };
+    if (!isDeepStrictEqual(view, this.view)) this.send({ type: 'view', view });
+    this.view = view;
+    this.tab = tab;
+    this.attach(feed);
+  }
+
+  send(message: HostMessage): void {
+    this.socket.send(JSON.stringify(message));
+  }
+
+  handedBack(): void {
+    this.popups = [];
+    this.input?.cancel();
+  }
+
+  private attach(feed: Feed | undefined): void {
+    if (feed === this.feed) return;
+    this.input?.push({ type: 'release' });
+    this.feed?.remove(this.outlet);
+    this.feed = feed;
+    this.input = feed && new InputQueue(feed.source.hands(), (error) => this.complain(error));
+    feed?.add(this.outlet);
+  }
+
+  private async receive(data: string): Promise<void> {
+    const message = parseMessage(data);
+    if (message.type === 'drawn') {
+      this.outlet.drawn();
+      this.feed?.update();
+    } else if (message.type === 'watch') {
+      if (!isDeepStrictEqual(message.pin, this.pin)) this.popups = [];
+      this.pin = message.pin;
+      this.outlet.tuning = message.tuning;
+      this.feed?.update();
+      this.stage.join(this);
+    } else if (this.hasControl) {
+      await this.obey(message);
+    } else if (message.type === 'text' || message.type === 'navigate' || message.type === 'dialog') {
+      // Stray keys and moves are usual just after a hand back, but these the person would miss.
+      throw new ActionError('not_taken_over', {
+        message: 'Nothing was sent: an agent has control.',
+        next: 'Take over first.',
+      });
+    }
+  }
+
+  private async obey(command: Command): Promise<void> {
+    const { tab } = this;
+    if (command.type === 'navigate')
+      await goTo(tab ?? (await openTab(this.session, command.url)), command.url);
+    else if (command.type === 'travel') await (tab && travel(tab, command.way));
+    else if (command.type === 'dialog') tab && answerDialog(tab, command.accept, command.text);
+    else this.input?.push(command);
+  }
+
+  private complain(error: unknown): void {
+    const { message, next } = this.stage.explain(error);
+    this.send({ type: 'problem', message: [message, next].join(' ').trim() });
+  }
+}
