@@ -1,0 +1,88 @@
+import './activity.css';
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import type { CallEntry, PageEvent } from '../../src/surfaces/console-api/messages.ts';
+import { ExactText } from '../parts/exact-text.tsx';
+import { durationOf, timeOf } from '../parts/format.ts';
+import { Icon } from '../parts/icon.tsx';
+import { Rows } from '../parts/panel.tsx';
+import { Values } from '../parts/values.tsx';
+import type { FeedItem } from './feed.ts';
+
+const GIST_CHARS = 200;
+
+/** A call's details in a line: words as they are, and numbers and switches by name. */
+function gistOf(detail: CallEntry['detail']): string {
+  const words = Object.entries(detail).flatMap(([name, value]) => {
+    if (value === true) return name;
+    if (typeof value === 'number') return `${name} ${value}`;
+    return [value || []].flat().map((item) => (typeof item === 'string' ? item : JSON.stringify(item)));
+  });
+  return words.join(' ').slice(0, GIST_CHARS);
+}
+
+/** A line that opens to show all that is known of it. */
+function Entry({ facts, children }: { facts: object; children: ComponentChildren }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <li class="entry">
+      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>{children}</summary>
+        {isOpen && <Values of={facts} />}
+      </details>
+    </li>
+  );
+}
+
+function CallRow({ call }: { call: CallEntry }) {
+  const { at, name, agent, via, machine, action, detail, outcome, duration_ms } = call;
+  const isFailure = outcome !== null && outcome !== 'ok';
+  const tone = outcome === null ? 'busy' : isFailure ? 'bad' : 'ok';
+  return (
+    <Entry facts={{ at: new Date(at).toLocaleString(), name, agent, via, machine, outcome, detail }}>
+      <span class={`toned ${tone}`}>
+        <Icon name={outcome === null ? 'clock' : isFailure ? 'cross' : 'check'} />
+      </span>
+      <time dateTime={at}>{timeOf(at)}</time>
+      <code class="what">{action}</code>
+      <span class="gist">
+        <ExactText text={gistOf(detail)} />
+      </span>
+      <span class={outcome === 'ok' ? 'visually-hidden' : `badge ${tone}`}>{outcome ?? 'running'}</span>
+      <span class="who">
+        <bdi>{name}</bdi> on <bdi>{machine}</bdi>
+      </span>
+      <span class="took">{duration_ms !== null && durationOf(duration_ms)}</span>
+    </Entry>
+  );
+}
+
+function PageRow({ event: { at, kind, tab, text } }: { event: PageEvent }) {
+  const isError = kind === 'error';
+  return (
+    <Entry facts={{ at: new Date(at).toLocaleString(), tab, text }}>
+      <span class={isError ? 'toned warn' : 'muted'}>
+        <Icon name={isError ? 'alert' : 'arrow'} />
+      </span>
+      <time dateTime={new Date(at).toISOString()}>{timeOf(at)}</time>
+      <span class="what muted">{isError ? 'page error' : 'page went to'}</span>
+      <span class="gist">
+        <ExactText text={text.slice(0, GIST_CHARS)} />
+      </span>
+    </Entry>
+  );
+}
+
+export function FeedRows({ feed, none }: { feed: { data?: FeedItem[]; error?: string }; none: string }) {
+  return (
+    <Rows of={feed} none={none}>
+      {(item) =>
+        'kind' in item ? (
+          <PageRow key={`page ${item.id}`} event={item} />
+        ) : (
+          <CallRow key={item.id} call={item} />
+        )
+      }
+    </Rows>
+  );
+}

@@ -1,0 +1,118 @@
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Answer, Waiting } from '../../src/surfaces/console-api/messages.ts';
+import { Prose } from '../parts/exact-text.tsx';
+import { countOf } from '../parts/format.ts';
+import { submitOnEnter } from '../parts/on-enter.ts';
+import { Values } from '../parts/values.tsx';
+import { showScreen } from '../shell/route.ts';
+
+interface Reply {
+  isReady: boolean;
+  send(answer: Answer): void;
+}
+
+function Choice(props: { reply: Reply; answer: Answer; look?: string; children: ComponentChildren }) {
+  const { reply, answer, look = '', children } = props;
+  // Not `disabled`, which would drop the keyboard's focus whenever the card moves.
+  return (
+    <button
+      type="button"
+      class={`button ${look}`}
+      aria-disabled={!reply.isReady}
+      onClick={() => reply.send(answer)}
+    >
+      {children}
+    </button>
+  );
+}
+
+/** The buttons come after the whole of the arguments, however long, so nobody allows an end they never passed. */
+export function ActionBody({ request, reply }: { request: Waiting & { kind: 'action' }; reply: Reply }) {
+  const [group] = request.action.split(':');
+  const wholeGroup = <span class="visually-hidden">Allow all of {group} </span>;
+  return (
+    <>
+      {Object.keys(request.args).length > 0 && <Values of={request.args} />}
+      <div class="surroundings">
+        <Values of={{ Folder: request.cwd }} />
+        <details>
+          <summary class="muted small">
+            Environment: {countOf(Object.keys(request.env).length, 'variable')}
+          </summary>
+          <Values of={request.env} />
+        </details>
+      </div>
+      <div class="choices">
+        <Choice reply={reply} answer={{ yes: true }} look="primary">
+          Allow once
+        </Choice>
+        <Choice reply={reply} answer={{ yes: true, always: { scope: 'action' } }}>
+          Always allow
+        </Choice>
+        <Choice reply={reply} answer={{ yes: false }}>
+          Deny
+        </Choice>
+      </div>
+      <p class="whole-group muted small">
+        <span aria-hidden="true">Or allow all of {group}</span>
+        <Choice reply={reply} answer={{ yes: true, always: { scope: 'group', minutes: 60 } }} look="quiet">
+          {wholeGroup}for an hour
+        </Choice>
+        <Choice reply={reply} answer={{ yes: true, always: { scope: 'group' } }} look="quiet">
+          {wholeGroup}for good
+        </Choice>
+      </p>
+    </>
+  );
+}
+
+export function QuestionBody({ message, reply }: { message: string; reply: Reply }) {
+  const [text, setText] = useState('');
+  function submit(event: Event) {
+    event.preventDefault();
+    reply.send({ yes: true, text });
+  }
+  return (
+    <form onSubmit={submit}>
+      <Prose text={message} />
+      <textarea
+        class="field"
+        aria-label="Your answer"
+        placeholder="Your answer"
+        rows={2}
+        required
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+        onKeyDown={submitOnEnter}
+      />
+      <div class="choices">
+        <button type="submit" class="button primary" aria-disabled={!reply.isReady}>
+          Answer
+        </button>
+        <Choice reply={reply} answer={{ yes: false }}>
+          Decline
+        </Choice>
+      </div>
+    </form>
+  );
+}
+
+export function HandoffBody({ message, reply }: { message: string; reply: Reply }) {
+  return (
+    <>
+      <Prose text={message} />
+      <div class="choices">
+        <button type="button" class="button" onClick={showScreen}>
+          Show the screen
+        </button>
+        <Choice reply={reply} answer={{ yes: true }} look="primary">
+          Done
+        </Choice>
+        <Choice reply={reply} answer={{ yes: false }}>
+          Decline
+        </Choice>
+      </div>
+    </>
+  );
+}

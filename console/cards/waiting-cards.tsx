@@ -1,0 +1,72 @@
+import './cards.css';
+import { useEffect, useState } from 'preact/hooks';
+import type { Answer, Waiting } from '../../src/surfaces/console-api/messages.ts';
+import { act } from '../connection/act.ts';
+import { ExactText } from '../parts/exact-text.tsx';
+import { ActionBody, HandoffBody, QuestionBody } from './card-bodies.tsx';
+import { headlineOf } from './headline.ts';
+import { useSteady } from './use-steady.ts';
+
+const TICK_MS = 10_000;
+
+function TimeLeft({ until }: { until: number }) {
+  const [now, setNow] = useState(Date.now());
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return <span class="time-left">{Math.max(1, Math.round((until - now) / 60_000))} min left</span>;
+}
+
+/** `among` makes a card look at its place again whenever the others change. */
+function Card({ request }: { request: Waiting; among: Waiting[] }) {
+  const { ref, isSteady } = useSteady<HTMLElement>();
+  const [isSending, setSending] = useState(false);
+  const isReady = isSteady && !isSending;
+  async function send(answer: Answer) {
+    if (!isReady) return;
+    setSending(true);
+    if (!(await act('answer', { ...answer, id: request.id }))) setSending(false);
+  }
+  const reply = { isReady, send };
+  return (
+    <article ref={ref} class="card" aria-labelledby={`card-${request.id}`}>
+      <header>
+        <h3 id={`card-${request.id}`}>
+          <ExactText text={headlineOf(request)} />
+        </h3>
+        <p class="muted small">
+          <span class="grow">
+            on <ExactText text={request.machine} /> · <ExactText text={request.agent} />
+          </span>
+          <TimeLeft until={request.expires_at} />
+        </p>
+      </header>
+      {request.kind === 'action' && <ActionBody request={request} reply={reply} />}
+      {request.kind === 'question' && <QuestionBody message={request.message} reply={reply} />}
+      {request.kind === 'handoff' && <HandoffBody message={request.message} reply={reply} />}
+    </article>
+  );
+}
+
+/** Oldest first, so that a new card moves none that is being read. */
+export function WaitingCards({ waiting }: { waiting: Waiting[] }) {
+  return (
+    <section class="waiting" aria-label="Waiting for you">
+      <div aria-live="polite">
+        {waiting.length > 0 && (
+          <h2>
+            Waiting for you <span class="badge warn">{waiting.length}</span>
+          </h2>
+        )}
+      </div>
+      <div class="cards">
+        {waiting
+          .toSorted((one, other) => one.at - other.at)
+          .map((request) => (
+            <Card key={request.id} request={request} among={waiting} />
+          ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,17 @@
+import { useState } from 'preact/hooks';
+
+/** For what cannot be undone: the first press asks, the second does it. `subject` is for screen readers. */
+export function ConfirmButton(props: { label: string; subject: string; onConfirm(): void }) {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <button
+      type="button"
+      class={isAsking ? 'button primary danger' : 'button'}
+      onClick={() => (isAsking ? props.onConfirm() : setAsking(true))}
+      onBlur={() => setAsking(false)}
+    >
+      {isAsking ? 'Confirm' : props.label}
+      <span class="visually-hidden"> {props.subject}</span>
+    </button>
+  );
+}
