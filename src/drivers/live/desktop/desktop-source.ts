@@ -1,9 +1,10 @@
 import type { Place } from '../../../core/live.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
-import type { DesktopDriver } from '../../desktop/driver.ts';
+import type { DesktopDriver, Frame } from '../../desktop/driver.ts';
 import { overlap, type Rect } from '../../desktop/geometry.ts';
 import { encode } from '../../desktop/picture.ts';
 import type { Capture, Change, Fidelity, Hands, LiveSource, Patch } from '../source.ts';
+import { copyOf } from './copy-frame.ts';
 import { DesktopHands } from './desktop-hands.ts';
 
 /** JPEG works in blocks of this size. Patches that keep to its grid leave no seams. */
@@ -36,15 +37,17 @@ export class DesktopSource implements LiveSource {
       width: Math.ceil(area.width / factor),
       height: Math.ceil(area.height / factor),
     });
-    const patchOf = async (area: Rect): Promise<Patch> => ({
-      jpeg: await encode(await driver.screen.capture(area), shrunk(area), { format: 'jpeg', quality }),
+    const patchOf = async (area: Rect, frame: Frame): Promise<Patch> => ({
+      jpeg: await encode(frame, shrunk(area), { format: 'jpeg', quality }),
       place: { x: (area.x - screen.x) / factor, y: (area.y - screen.y) / factor, ...shrunk(screen) },
     });
     return {
-      read(change) {
+      async read(change) {
         const areas =
           change === 'all' ? [screen] : change.flatMap((area) => onGrid(area, screen, BLOCK * factor) ?? []);
-        return Promise.all(areas.map(patchOf));
+        const frames: [Rect, Frame][] = [];
+        for (const area of areas) frames.push([area, await driver.screen.capture(area, copyOf)]);
+        return Promise.all(frames.map(([area, frame]) => patchOf(area, frame)));
       },
       stop: driver.screen.watch((area) => onChange([area])),
     };

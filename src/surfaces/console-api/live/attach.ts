@@ -3,6 +3,7 @@
 import { desktopService } from '../../../actions/desktop/seat.ts';
 import type { Caller } from '../../../core/caller.ts';
 import type { Waiting } from '../../../core/person.ts';
+import type { Config } from '../../../core/settings/index.ts';
 import type { Tab } from '../../../drivers/browser/tab.ts';
 import type { Host } from '../../../host/host.ts';
 import { browsersOf, logFailure } from './per-host.ts';
@@ -19,6 +20,15 @@ export function isPersons(host: Host, tab: Tab | undefined): boolean {
   if (!tab) return false;
   if (!tab.lastUse) return isPersons(host, tab.opener);
   return handingOff(host).some(({ agent }) => agent === tab.lastUse?.agent);
+}
+
+function configOf(caller: Caller): Config | undefined {
+  try {
+    return caller.config();
+  } catch {
+    // The file is broken, which the call itself tells its caller.
+    return undefined;
+  }
 }
 
 export function attachLive(host: Host): void {
@@ -39,10 +49,14 @@ export function attachLive(host: Host): void {
 
   let recording: Promise<typeof import('./recording.ts')> | undefined;
   host.on('call', (entry, caller) => {
-    if (entry.outcome !== 'ok' || !/^(browser|desktop):/.test(entry.action) || entry.detail.resume) return;
-    const config = caller.config();
-    if (!config.live.record) return;
+    if (!/^(browser|desktop):\w/.test(entry.action) || entry.detail.resume) return;
+    if (entry.outcome !== null && entry.outcome !== 'ok') return;
+    const config = configOf(caller);
+    if (!config?.live.record) return;
+    // Loaded as the call begins, to be ready when it ends.
     recording ??= import('./recording.ts');
-    recording.then(({ record }) => record(host, entry, config)).catch(logFailure(host));
+    recording
+      .then(({ record }) => (entry.outcome ? record(host, entry, config) : undefined))
+      .catch(logFailure(host));
   });
 }

@@ -1,7 +1,6 @@
 import type { WebSocket } from 'ws';
 import { desktopService } from '../../../actions/desktop/seat.ts';
 import { ActionError } from '../../../core/errors.ts';
-import type { Place } from '../../../core/live.ts';
 import type { Browsers } from '../../../drivers/browser/browsers.ts';
 import type { Tab } from '../../../drivers/browser/tab.ts';
 import { titlesOf } from '../../../drivers/live/browser/steer.ts';
@@ -14,7 +13,7 @@ import type { ConsoleSession } from '../console.ts';
 import { handingOff } from './attach.ts';
 import { findDesktop } from './find-desktop.ts';
 import { agentsTab, nextFollowed } from './following.ts';
-import type { Surface, View } from './messages.ts';
+import type { HostMessage, Surface, View } from './messages.ts';
 import { browsersOf, logFailure, perHost } from './per-host.ts';
 import { browserView } from './tab-views.ts';
 import { Viewer } from './viewer.ts';
@@ -80,13 +79,13 @@ export class Stage {
     browsers.events.on('opened', watch).on('used', () => this.reviewSoon());
     browsers.events.on('pressed', (tab, point) => {
       const feed = this.tabFeeds.get(tab);
-      this.mark(feed, feed?.source.placeOf(point));
+      const place = feed?.source.placeOf(point);
+      if (place) this.tell(feed, { type: 'mark', ...place });
     });
   }
 
-  private mark(feed: Feed | undefined, place: Place | undefined): void {
-    for (const viewer of this.viewers)
-      if (place && viewer.feed === feed) viewer.send({ type: 'mark', ...place });
+  private tell(feed: Feed | undefined, message: HostMessage): void {
+    for (const viewer of this.viewers) if (viewer.feed === feed) viewer.send(message);
   }
 
   private reviewSoon(): void {
@@ -126,9 +125,11 @@ export class Stage {
     return feed;
   }
 
-  /** What the person must know of a failed capture, the next look tells them. */
   private newFeed<Source extends LiveSource>(source: Source): Feed<Source> {
-    return new Feed(source, (error) => void this.explain(error));
+    const feed: Feed<Source> = new Feed(source, (error) =>
+      this.tell(feed, { type: 'problem', message: this.explain(error).message }),
+    );
+    return feed;
   }
 
   /** Asks for what has to be asked for: the tabs' titles, and the desktop if anyone watches it. */
@@ -149,7 +150,7 @@ export class Stage {
       const feed = source === known?.source ? known : this.newFeed(source);
       source.desktop.onPress = () =>
         source.pointerPlace().then(
-          (place) => this.mark(feed, place),
+          (place) => this.tell(feed, { type: 'mark', ...place }),
           (error) => this.explain(error),
         );
       return { feed, blank: null };
