@@ -1,6 +1,8 @@
 import type { ConsoleState } from '../../src/surfaces/console-api/messages.ts';
 import { FeedRows } from '../activity/feed-rows.tsx';
 import { useFeed } from '../activity/use-feed.ts';
+import { act } from '../connection/act.ts';
+import { LiveView } from '../live/live-view.tsx';
 import { ConnectAgent } from './connect-agent.tsx';
 
 const LATEST = 20;
@@ -11,7 +13,13 @@ export function LivePage({ state }: { state: ConsoleState }) {
   return (
     <div class="live-page">
       {isEmpty && <ConnectAgent state={state} />}
-      <div class="live-slot">{state.machine}</div>
+      <div class="live-slot">
+        <LiveView
+          takenOver={state.takeover_since !== null}
+          onTakeOver={() => act('takeOver', {})}
+          onHandBack={() => act('handBack', {})}
+        />
+      </div>
       {!isEmpty && (
         <section class="panel latest" aria-labelledby="latest">
           <header>
