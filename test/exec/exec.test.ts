@@ -213,6 +213,7 @@ describe('output', () => {
     const { process_id } = result.json;
     expect(await pageThrough(process_id, 'stdout', 'offset')).toBe(numbers(50_000));
     expect(await pageThrough(process_id, 'stderr', 'stderr_offset')).toBe(numbers(20_000));
+    expect((await exec('get_output', { process_id, wait_for: '^49999$', timeout: 0 })).matched).toBe(true);
     expect((await exec('get_output', { process_id, offset: -6 })).stdout).toBe('50000\n');
   });
 

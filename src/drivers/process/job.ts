@@ -9,6 +9,9 @@ import { Scanner } from './scanner.ts';
 import { Spool } from './spool.ts';
 import { killTrees, newTag } from './tree.ts';
 
+/** How far a wait may overrun to look through output that has already arrived. */
+const CATCH_UP_MS = 500;
+
 export interface JobRequest {
   /** As the caller gave them, for `list`. */
   given: { command: string; args: string[] };
@@ -90,9 +93,8 @@ export class Job {
       const states = scanners.map((scanner) => scanner.step());
       if (states.includes('found')) return true;
       const leftMs = deadline - performance.now();
-      if (leftMs <= 0) return false;
-      if (states.includes('more')) await nextTurn();
-      else if (!this.running) return false;
+      if (states.includes('more') && leftMs > -CATCH_UP_MS) await nextTurn();
+      else if (!this.running || leftMs <= 0) return false;
       else {
         await this.#changed(leftMs, signal);
         // Output comes in bursts of small pieces: look once per burst.
