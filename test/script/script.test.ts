@@ -94,6 +94,11 @@ describe('a failure', () => {
     ['\r\n\r\nreturn null.x', 'TypeError', 3],
     ['async function main() {\n  await sleep(1);\n  throw new Error("late");\n}\nmain();', 'late', 3],
     ["files.delete({ path: 'none' });\nreturn 'fine'", 'Not found', 1],
+    [
+      "['a'].forEach(async (name) => {\n  await sleep(1);\n  name.no.such;\n});\nreturn 'fine'",
+      'TypeError',
+      3,
+    ],
     ['await files.readText({})', 'It has: read_text', 1],
     ["await files.read('a')", 'one object', 1],
     ['function again() { again() }\nagain()', 'stack overflow', 1],

@@ -121,6 +121,15 @@ function install(bridge: Bridge, apiJson: string) {
     btoa: (text: unknown) => JSON.parse(String(bridge('btoa', JSON.stringify(String(text))))),
   });
 
+  // QuickJS does not report unhandled rejections, and this is the commonest way to make one.
+  const { forEach } = Array.prototype;
+  Array.prototype.forEach = function (callback, self) {
+    forEach.call(this, (...args) => {
+      const result: unknown = callback.apply(self, args);
+      if (result instanceof Promise && !(result instanceof Step)) result.catch(fail);
+    });
+  };
+
   return {
     /** `script` resolves as QuickJS's own top-level await does. */
     start(script: Promise<{ value: unknown }>) {
