@@ -108,6 +108,7 @@ describe('edit', () => {
     });
     const missed = await fail('edit', { path: 'a', old: '  two', new: '2' });
     expect(missed).toMatchObject({ code: 'no_match', next: expect.stringContaining('line 2') });
+    expect((await call('edit', { path: 'a', old: 'two', new: 'two' })).json.status).toBe('unchanged');
     expect((await call('edit', { path: 'a', old: 'one', new: '', all: true })).json.replacements).toBe(2);
     expect(textOf('a')).toBe('\t\n\ttwo\n\n');
   });

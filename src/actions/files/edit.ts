@@ -19,8 +19,8 @@ export const filesEdit = defineAction({
   run: ({ path: given, encoding, ...replacement }, context) =>
     onFiles(context, given, async (files) => {
       const path = context.paths.resolve(given);
-      const outcome = await files.editFile(path, replacement, encoding, context.signal);
-      return { status: replacement.old === replacement.new ? 'unchanged' : 'edited', path, ...outcome };
+      const { isChanged, ...outcome } = await files.editFile(path, replacement, encoding, context.signal);
+      return { status: isChanged ? 'edited' : 'unchanged', path, ...outcome };
     }),
   audit: ({ path }) => ({ path }),
 });

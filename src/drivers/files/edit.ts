@@ -32,6 +32,7 @@ export const editFile = (
       const layout = layoutOf(before.subarray(0, SAMPLE_BYTES), path, named);
       const body = before.subarray(layout.bomBytes);
       const { bytes, ...outcome } = await spliceAside(body, layout.encoding, replacement);
+      if (body.equals(bytes)) return { ...outcome, isChanged: false };
       const after = Buffer.concat([before.subarray(0, layout.bomBytes), bytes]);
       await replaceFile(path, after, stats, async () => {
         signal.throwIfAborted();
@@ -42,6 +43,6 @@ export const editFile = (
           next: 'Read it again, then repeat the edit.',
         });
       });
-      return outcome;
+      return { ...outcome, isChanged: true };
     }),
   );
