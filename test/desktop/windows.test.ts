@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { isAlive } from '../support/processes.ts';
 import { FORM, readPicture, useDesk } from './desk.ts';
 import { desktopOf } from './desktop-of.ts';
 
@@ -100,6 +101,18 @@ describe('launch', () => {
     expect((await quietly('launch', { command: 'sleep', args: ['1'], timeout: 0.1 })).json).toMatchObject({
       window: null,
     });
+  });
+
+  it("ends a token's applications when it is revoked", async () => {
+    const token = await desk.sandbox.token('guest');
+    const gateway = await desk.sandbox.serve();
+    onTestFinished(() => gateway.stop());
+    const { json } = await desktopOf(await gateway.http(token)).call('launch', {
+      command: 'galculator',
+      screenshot: false,
+    });
+    await desk.sandbox.cli(['token', 'revoke', 'guest']);
+    await expect.poll(() => isAlive(json.pid)).toBe(false);
   });
 
   it("is no way around exec's limits", async () => {

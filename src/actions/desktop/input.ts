@@ -66,11 +66,11 @@ export async function showResult(
       else outcome.screenshot = present(seat, taken, taken.displays);
       if (!settled) outcome.still_changing = true;
     }
-    if (window)
-      outcome.window = windowFacts(
-        seat,
-        (await seat.driver.windows.list()).find(({ id }) => id === window.id) ?? window,
-      );
+    if (window) {
+      // It may have moved or taken the focus meanwhile, and the new screenshot may have another scale.
+      const now = (await seat.driver.windows.list()).find(({ id }) => id === window.id);
+      outcome.window = windowFacts(seat, now ?? window);
+    }
     if (seat.isPrivate) outcome.private_desktop = true;
     return outcome;
   } finally {
@@ -107,7 +107,7 @@ export function renderAftermath({
     not_responding && 'The application is not responding, so it has not handled this yet.',
     unchanged && 'Nothing changed on screen since your last screenshot.',
     screenshot ? caption(screenshot) : private_desktop && 'This is the private desktop.',
-    still_changing && 'The screen was still changing.',
+    still_changing && 'The screen was still changing, or the application still working.',
   ].filter(Boolean);
   return [...(notes.length > 0 ? [text(notes.join(' '))] : []), ...(screenshot ? [screenshot.image] : [])];
 }

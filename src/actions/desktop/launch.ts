@@ -28,6 +28,9 @@ async function awaitItsWindow(
 ) {
   let window: WindowInfo | undefined;
   let exitedAt = Number.POSITIVE_INFINITY;
+  // While the program runs, a new window of an application that was there before is someone else's doing.
+  const isOurs = ({ application }: WindowInfo) =>
+    child.exitCode === 0 || !before.some((old) => old.application === application);
   const isOver = async () => {
     if (child.exitCode || child.signalCode) {
       throw new ActionError('launch_failed', {
@@ -47,9 +50,6 @@ async function awaitItsWindow(
     [window] = [...fresh, ...reused];
     return window !== undefined || performance.now() - exitedAt > HANDOVER_MS;
   };
-  // While the program runs, a new window of an application that was there before is someone else's doing.
-  const isOurs = ({ application }: WindowInfo) =>
-    child.exitCode === 0 || !before.some((old) => old.application === application);
   await until(isOver, timeoutMs, seat.context.signal);
   return window;
 }

@@ -62,7 +62,7 @@ export class DrawingWatch {
       const [taken, quiet] = await Promise.all([take(), staysQuiet()]);
       if (quiet && this.drawnAt === seen) return { taken, settled: true };
     }
-    return { taken: await take(), settled: performance.now() - this.drawnAt > REACTION_MS };
+    return { taken: await take(), settled: false };
   }
 
   private async isBusy(): Promise<boolean> {

@@ -1,8 +1,5 @@
 import { ActionError, messageOf } from '../../../core/errors.ts';
-import { type Address, Bus, ignoreRefusal } from './bus.ts';
-
-const LAUNCHER: Address = ['org.a11y.Bus', '/org/a11y/bus'];
-const STATUS = 'org.a11y.Status';
+import { Bus } from './bus.ts';
 
 export interface BusSources {
   sessionBus: string | undefined;
@@ -10,10 +7,17 @@ export interface BusSources {
   publishedBus(): Promise<string>;
 }
 
+async function askLauncher(sessionBus: string | undefined): Promise<string> {
+  if (!sessionBus) throw new Error('DBUS_SESSION_BUS_ADDRESS is not set');
+  const bus = new Bus(sessionBus);
+  return bus
+    .call<string>(['org.a11y.Bus', '/org/a11y/bus'], 'org.a11y.Bus', 'GetAddress')
+    .finally(() => bus.close());
+}
+
 /** The way to a session's accessibility bus, which is opened on first use and again if it dies. */
 export class Access {
   private opened: Promise<Bus | undefined> = Promise.resolve(undefined);
-  private switchedOn = false;
 
   constructor(private readonly sources: BusSources) {}
 
@@ -23,41 +27,14 @@ export class Access {
     return open;
   }
 
-  /** Tells Qt and the like to publish their elements. True if that had been off. */
-  async switchOn(): Promise<boolean> {
-    const wasOff = await this.onSessionBus(async (bus) => {
-      if (await bus.get(LAUNCHER, STATUS, 'IsEnabled')) return false;
-      await bus.set(LAUNCHER, STATUS, 'IsEnabled', 'b', true);
-      return true;
-    }).catch(() => false);
-    this.switchedOn ||= wasOff;
-    return wasOff;
-  }
-
   async close(): Promise<void> {
     (await this.opened)?.close();
-    // The desktop saves this among the person's settings.
-    if (this.switchedOn)
-      await this.onSessionBus((bus) => bus.set(LAUNCHER, STATUS, 'IsEnabled', 'b', false)).catch(
-        ignoreRefusal,
-      );
-  }
-
-  private async onSessionBus<T>(use: (bus: Bus) => Promise<T>): Promise<T> {
-    if (!this.sources.sessionBus) throw new Error('DBUS_SESSION_BUS_ADDRESS is not set');
-    const bus = new Bus(this.sources.sessionBus);
-    return use(bus).finally(() => bus.close());
   }
 
   private async connect(): Promise<Bus> {
     const published = await this.sources.publishedBus();
     try {
-      const bus = new Bus(
-        published ||
-          (await this.onSessionBus((session) =>
-            session.call<string>(LAUNCHER, 'org.a11y.Bus', 'GetAddress'),
-          )),
-      );
+      const bus = new Bus(published || (await askLauncher(this.sources.sessionBus)));
       await bus.askDaemon('GetId');
       return bus;
     } catch (cause) {

@@ -41,15 +41,11 @@ export function openElements(sources: BusSources): Elements & { close(): Promise
 
   async function read(window: WindowInfo, signal?: AbortSignal) {
     const bus = await access.bus();
-    let topLevel = await findTopLevel(bus, window);
-    if (!topLevel) {
-      await access.switchOn();
-      topLevel = await until(() => findTopLevel(bus, window), PUBLISH_MS, signal);
-    }
+    const topLevel = await until(() => findTopLevel(bus, window), PUBLISH_MS, signal);
     if (!topLevel) {
       throw new ActionError('no_elements', {
         message: 'That window publishes no elements.',
-        next: 'Work from a screenshot. Chromium and Electron publish theirs when started with --force-renderer-accessibility.',
+        next: 'Work from a screenshot. Qt applications publish theirs when started by launch; Chromium and Electron also need --force-renderer-accessibility.',
       });
     }
     return { bus, topLevel, reader: new Reader(bus, window, topLevel, signal) };

@@ -61,7 +61,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     ...ACCESSIBILITY_VARIABLES,
   };
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => INHERITED.includes(name)));
-  // Or turning accessibility on here would be saved in the user's own settings.
+  // Nothing that the bus starts may change the user's own settings.
   const daemonEnv = { ...inherited, ...variables, GSETTINGS_BACKEND: 'memory' };
   const daemons: Daemon[] = [];
   let running = true;

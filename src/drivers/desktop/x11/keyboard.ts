@@ -56,17 +56,15 @@ export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: No
     const layout = chooseLayout(keymap, keysyms, found.lockedGroup, locked);
     const borrowed = new Set<number>();
     const { lockedMods, lockedGroup } = found;
-    noteLoan({ lockedMods, lockedGroup, keys: [] });
+    const note = () =>
+      noteLoan({ lockedMods, lockedGroup, keys: keymap.keys.filter(({ keycode }) => borrowed.has(keycode)) });
+    note();
     await lockKeyboard(x, locked, layout.group);
     try {
       for (const { lent, strokes } of plan(keymap, layout, keysyms)) {
         if (lent.length > 0) {
           for (const { keycode } of lent) borrowed.add(keycode);
-          noteLoan({
-            lockedMods,
-            lockedGroup,
-            keys: keymap.keys.filter(({ keycode }) => borrowed.has(keycode)),
-          });
+          note();
           await lend(keymap, lent);
         }
         await use(strokes);
