@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, lstatSync, mkdirSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { chmodSync, lstatSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { ActionError, messageOf } from '../core/errors.ts';
 import { expandHome } from '../core/home-path.ts';
@@ -9,15 +10,22 @@ import type { Folders } from '../core/service.ts';
 /** macOS takes 104 bytes for a socket's path, Linux 108; both cut a longer one short without a word. */
 const MAX_SOCKET_PATH_BYTES = 100;
 
+/** The mode bit of a folder that all users share, such as /tmp. */
+const STICKY = 0o1000;
+
 function makePrivateFolder(path: string): string {
   try {
     mkdirSync(path, { recursive: true, mode: 0o700 });
-    chmodSync(path, 0o700);
-    return realpathSync.native(path);
+    const real = realpathSync.native(path);
+    // It is about to be closed to other users and put out of agents' reach.
+    const isShared = statSync(real).mode & STICKY || `${homedir()}${sep}`.startsWith(join(real, sep));
+    if (isShared) throw new Error('it holds far more than that');
+    chmodSync(real, 0o700);
+    return real;
   } catch (cause) {
     throw new ActionError('bad_data_folder', {
       message: `Cannot use ${path} for handspan's data: ${messageOf(cause)}`,
-      next: 'Set HANDSPAN_HOME to a folder of your own.',
+      next: 'Set HANDSPAN_HOME to a folder that is for handspan alone.',
       cause,
     });
   }
@@ -33,7 +41,8 @@ export function openFolders(): Folders {
     configFile: join(home ? data : makePrivateFolder(usual.config), 'config.json'),
     state: makePrivateFolder(join(data, 'state')),
     profiles: join(data, 'profiles'),
-    scratch: join(data, 'scratch'),
+    // It gets emptied, so it has a name that no folder of the user's will have.
+    scratch: join(data, 'handspan-scratch'),
     outputs: join(data, 'outputs'),
   };
 }

@@ -3,7 +3,7 @@ import type { Action } from '../core/action.ts';
 import type { Person } from '../core/context.ts';
 import { ActionError } from '../core/errors.ts';
 import type { Control } from '../policy/control.ts';
-import { fullName, verdictOf } from '../policy/grants.ts';
+import { fullName, grants, verdictOf } from '../policy/grants.ts';
 import type { Inbox } from '../policy/inbox.ts';
 import type { Job } from './machine.ts';
 
@@ -15,7 +15,13 @@ export interface StandingRules {
 /** A headed browser is on the desktop, and the console may be too, so a takeover of one is of both. */
 const usesScreen = ({ group }: Action) => group === 'browser' || group === 'desktop';
 const isDesktopInput = ({ group, effect }: Action) => group === 'desktop' && effect !== 'read';
-const isWait = (action: Action) => fullName(action) === 'human:wait';
+const WAIT = { group: 'human', name: 'wait', effect: 'read' } as const;
+
+function howToWait({ caller, config }: Job, id?: string): string {
+  if (!grants(caller.grant, WAIT) || verdictOf(config, WAIT) === 'deny')
+    return 'Try again once they say that they are done';
+  return `Call remote_human with action "wait"${id ? ` and id "${id}"` : ''}, which returns when they are done`;
+}
 
 /** Stands between a machine's actions and its person: Stop, takeover, approvals and questions. */
 export class Supervisor {
@@ -127,12 +133,13 @@ export class Supervisor {
     this.#changes.emit('change');
   }
 
-  #refusal({ action, caller, machine }: Job, hasBegun: boolean): ActionError | undefined {
+  #refusal(job: Job, hasBegun: boolean): ActionError | undefined {
+    const { action, caller, machine } = job;
     const changed = hasBegun && 'unknown';
-    if (this.#control.paused && !isWait(action)) {
+    if (this.#control.paused && fullName(action) !== fullName(WAIT)) {
       return new ActionError('paused', {
         message: `The person has stopped all agents on ${machine}.`,
-        next: 'Do not retry. remote_human with action "wait" returns when they resume.',
+        next: `${howToWait(job)}.`,
         changed,
       });
     }
@@ -143,7 +150,7 @@ export class Supervisor {
     if (this.#control.takeoverSince === undefined && !handoff) return undefined;
     return new ActionError('human_in_control', {
       message: `The person has the browser and the desktop of ${machine}.`,
-      next: `Call remote_human with action "wait"${handoff ? ` and id "${handoff.id}"` : ''}, then look again: the screen may have changed.`,
+      next: `${howToWait(job, handoff?.id)}. Then look again: the screen may have changed.`,
       changed,
     });
   }

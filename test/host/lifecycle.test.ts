@@ -5,6 +5,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   statSync,
   symlinkSync,
   writeFileSync,
@@ -134,4 +135,20 @@ test('with no HANDSPAN_HOME it uses the usual folders, and protects them', async
   expect((await agent.fail('files', 'move', { src: '~/.config', dst: '~/elsewhere' })).code).toBe(
     'protected_path',
   );
+});
+
+test('a home folder is refused as the data folder, and left as it was', async () => {
+  const sandbox = sandboxForTest();
+  const { mode } = statSync(sandbox.env.HOME);
+  const { code, stderr } = await sandbox.cli(['status'], { env: { HANDSPAN_HOME: sandbox.env.HOME } });
+  expect([code, stderr]).toEqual([1, expect.stringContaining('for handspan alone')]);
+  expect([statSync(sandbox.env.HOME).mode, readdirSync(sandbox.env.HOME)]).toEqual([mode, []]);
+});
+
+test('a host whose data folder is deleted ends, with its processes', async () => {
+  const sandbox = sandboxForTest();
+  const { pid } = await startSleeper(await sandbox.stdio());
+  const host = await sandbox.hostPid();
+  rmSync(sandbox.home, { recursive: true });
+  await expect.poll(() => [isAlive(host), isAlive(pid)]).toEqual([false, false]);
 });

@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../../core/caller.ts';
 import { ActionError } from '../../core/errors.ts';
 import type { Folders } from '../../core/service.ts';
-import { openFolders } from '../../host/folders.ts';
+import { openFolders, socketPathOf } from '../../host/folders.ts';
 import { Host } from '../../host/host.ts';
 import { tryHostLock } from '../../host/host-lock.ts';
 import { attachLive } from '../console-api/live/attach.ts';
@@ -12,6 +13,7 @@ import { listenPrivately } from './server.ts';
 
 const LOCK_WAIT_MS = 30_000;
 const LOCK_RETRY_MS = 20;
+const SOCKET_CHECK_MS = 2000;
 
 /** False if another host listens. One that holds the lock and does not listen is starting or ending: wait. */
 async function becomeTheHost(folders: Folders): Promise<boolean> {
@@ -45,6 +47,9 @@ export async function runHost(folders: Folders): Promise<boolean> {
   }
   const server = await listenPrivately(host, () => void stop());
   host.on('idle', stop);
+  // With its socket deleted, nobody could ever reach this host or stop it.
+  const socket = socketPathOf(folders);
+  if (process.platform !== 'win32') setInterval(() => existsSync(socket) || stop(), SOCKET_CHECK_MS).unref();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
   // One driver's fault must not cost every agent its tabs and processes.
   process.on('uncaughtException', (err) => host.log.error({ err }, 'Uncaught exception'));
