@@ -7,19 +7,8 @@ import { durationOf, timeOf } from '../parts/format.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Rows } from '../parts/panel.tsx';
 import { Values } from '../parts/values.tsx';
+import { GIST_CHARS, gistOf, OutcomeBadge, OutcomeIcon } from './call-parts.tsx';
 import type { FeedItem } from './feed.ts';
-
-const GIST_CHARS = 200;
-
-/** A call's details in a line: words as they are, and numbers and switches by name. */
-function gistOf(detail: CallEntry['detail']): string {
-  const words = Object.entries(detail).flatMap(([name, value]) => {
-    if (value === true) return name;
-    if (typeof value === 'number') return `${name} ${value}`;
-    return [value || []].flat().map((item) => (typeof item === 'string' ? item : JSON.stringify(item)));
-  });
-  return words.join(' ').slice(0, GIST_CHARS);
-}
 
 /** A line that opens to show all that is known of it. */
 function Entry({ facts, children }: { facts: object; children: ComponentChildren }) {
@@ -36,19 +25,15 @@ function Entry({ facts, children }: { facts: object; children: ComponentChildren
 
 function CallRow({ call }: { call: CallEntry }) {
   const { at, name, agent, via, machine, action, detail, outcome, duration_ms } = call;
-  const isFailure = outcome !== null && outcome !== 'ok';
-  const tone = outcome === null ? 'busy' : isFailure ? 'bad' : 'ok';
   return (
     <Entry facts={{ at: new Date(at).toLocaleString(), name, agent, via, machine, outcome, detail }}>
-      <span class={`toned ${tone}`}>
-        <Icon name={outcome === null ? 'clock' : isFailure ? 'cross' : 'check'} />
-      </span>
+      <OutcomeIcon outcome={outcome} />
       <time dateTime={at}>{timeOf(at)}</time>
       <code class="what">{action}</code>
       <span class="gist">
         <ExactText text={gistOf(detail)} />
       </span>
-      <span class={outcome === 'ok' ? 'visually-hidden' : `badge ${tone}`}>{outcome ?? 'running'}</span>
+      <OutcomeBadge outcome={outcome} />
       <span class="who">
         <bdi>{name}</bdi> on <bdi>{machine}</bdi>
       </span>

@@ -1,23 +1,51 @@
 import './chat.css';
 import type { Agent, ChatMessage, ChatState } from '../../src/surfaces/console-api/messages.ts';
+import { gistOf, OutcomeBadge, OutcomeIcon } from '../activity/call-parts.tsx';
 import { act } from '../connection/act.ts';
 import { chatState } from '../connection/socket.ts';
-import { Prose } from '../parts/exact-text.tsx';
-import { Icon } from '../parts/icon.tsx';
+import { ExactText, Prose } from '../parts/exact-text.tsx';
 import { useTail } from '../parts/use-tail.ts';
 import { isChatOpen } from '../shell/route.ts';
 import { Composer } from './composer.tsx';
 
-const SPEAKERS = { person: 'You', assistant: 'Assistant', step: 'Step', notice: 'handspan' };
+const SPEAKERS = { person: 'You', assistant: 'Assistant', notice: 'handspan' };
 
 const dollars = (usd: number) => `$${usd.toFixed(2)}`;
 
-function Message({ message: { from, text, delivered_to } }: { message: ChatMessage }) {
+const brief = new Intl.NumberFormat(undefined, { notation: 'compact' });
+
+function usageOf({
+  model,
+  spent_usd,
+  max_usd,
+  unpriced_tokens,
+  max_tokens,
+}: NonNullable<ChatState['assistant']>) {
+  if (spent_usd > 0) return `${dollars(spent_usd)} of ${dollars(max_usd)} · ${model}`;
+  return unpriced_tokens > 0
+    ? `${brief.format(unpriced_tokens)} of ${brief.format(max_tokens)} tokens · ${model}`
+    : model;
+}
+
+function Message({
+  message: { from, text, delivered_to, detail = {}, outcome = null },
+}: {
+  message: ChatMessage;
+}) {
+  if (from === 'step') {
+    return (
+      <p class="step">
+        <OutcomeIcon outcome={outcome} />
+        <code>{text}</code>
+        <ExactText text={gistOf(detail)} />
+        <OutcomeBadge outcome={outcome} />
+      </p>
+    );
+  }
   return (
     <div class={`message from-${from}`}>
       <span class="visually-hidden">{SPEAKERS[from]}: </span>
       <p>
-        {from === 'step' && <Icon name="chevron" />}
         <Prose text={text} />
       </p>
       {delivered_to !== undefined && (
@@ -45,10 +73,7 @@ export function Chat({ agents }: { agents: Agent[] }) {
     <aside class="chat panel" aria-labelledby="chat-heading" hidden={!isChatOpen.value}>
       <header>
         <h2 id="chat-heading">Chat</h2>
-        <p class="model muted small">
-          {assistant?.model}
-          {!!assistant?.spent_usd && ` · ${dollars(assistant.spent_usd)} of ${dollars(assistant.max_usd)}`}
-        </p>
+        <p class="model muted small">{assistant && usageOf(assistant)}</p>
         {messages.length > 0 && (
           <button type="button" class="button quiet" onClick={() => act('clearChat', {})}>
             Clear

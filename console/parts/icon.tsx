@@ -12,7 +12,6 @@ const PATHS = {
   clock: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7v5l3 2',
   arrow: 'M5 12h14M13 6l6 6-6 6',
   up: 'M12 19V5M6 11l6-6 6 6',
-  chevron: 'm9 6 6 6-6 6',
 } as const;
 
 export type IconName = keyof typeof PATHS;

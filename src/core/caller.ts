@@ -16,7 +16,7 @@ export interface Caller {
   name: string;
   /** Has its own active tab and last screenshot: a stdio connection, an MCP session, or else the credential. */
   agent: string;
-  via: 'stdio' | 'http' | 'sse' | 'cli' | 'script';
+  via: 'stdio' | 'http' | 'sse' | 'cli' | 'script' | 'assistant';
   /** Set by a token's `--user`. Each user has a browser profile of their own. */
   user?: string;
   grant: Grant;

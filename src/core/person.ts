@@ -58,4 +58,7 @@ export interface ChatMessage {
   text: string;
   /** Of a message for a connected agent: the name of the one that got it, or null while it waits. */
   delivered_to?: string | null;
+  /** Of a step, whose text is its action: what the audit log has of the call. */
+  detail?: Record<string, unknown>;
+  outcome?: string | null;
 }

@@ -3,6 +3,7 @@ import { ActionError } from '../core/errors.ts';
 import type { Folders } from '../core/service.ts';
 import type { Config } from '../core/settings/index.ts';
 import { SESSION_VARIABLES } from '../drivers/graphical-session.ts';
+import { withoutApiKey } from './api-key.ts';
 import { CHILD_MARK, childMark, startedBy } from './child-mark.ts';
 import { watchConfig } from './config.ts';
 import { TOKEN_PATTERN, type Token } from './tokens.ts';
@@ -39,13 +40,18 @@ export function ownerCaller(
     });
   }
   const keep = (name: string) => !name.startsWith('HANDSPAN_') || name === 'HANDSPAN_HOME';
+  const inherited = childEnvironment(env, keep, childMark(folders, OWNER));
+  const config = watchConfig(folders.configFile, env);
   return {
     ...connection,
     credential: OWNER,
     name: OWNER,
     cwd,
-    env: childEnvironment(env, keep, childMark(folders, OWNER)),
-    config: watchConfig(folders.configFile, env),
+    // The key may be configured while this client is connected.
+    get env() {
+      return withoutApiKey(inherited, config());
+    },
+    config,
   };
 }
 

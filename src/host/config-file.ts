@@ -40,7 +40,11 @@ function parseConfigFile(source: string, path: string, env: Environment): Config
 
   const places = new Map<string, string>();
   function readValue(node: Node, prefix: string): unknown {
-    if (node.type === 'string') return expandVariables(node.value, env, placeOf(node.offset));
+    if (node.type === 'string') {
+      // Only the assistant needs its key, and MCP clients and child processes run without that variable.
+      const text = prefix === 'assistant.api_key.' ? node.value.replace(/(\$\{\w+)\}/g, '$1:-}') : node.value;
+      return expandVariables(text, env, placeOf(node.offset));
+    }
     if (node.type === 'array')
       return node.children?.map((item, index) => readValue(item, `${prefix}${index}.`));
     if (node.type !== 'object') return node.value;

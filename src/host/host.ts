@@ -17,6 +17,7 @@ import { Supervisor } from '../machine/supervisor.ts';
 import { Control } from '../policy/control.ts';
 import { Inbox } from '../policy/inbox.ts';
 import { Agents } from './agents.ts';
+import { withoutApiKey } from './api-key.ts';
 import { type AuditEntry, createAudit } from './audit-log.ts';
 import { Chat } from './chat.ts';
 import { watchConfig } from './config.ts';
@@ -134,7 +135,9 @@ export class Host extends EventEmitter<HostEvents> {
 
   /** For an operator's command. Agents reach a service only through its actions. */
   use<T extends Lifetime>(service: Service<T>, env: Environment): Promise<T> {
-    return this.#services.use(service, { folders: this.folders, log: this.log, config: this.#config(), env });
+    const { folders, log } = this;
+    const config = this.#config();
+    return this.#services.use(service, { folders, log, config, env: withoutApiKey(env, config) });
   }
 
   running<T extends Lifetime>(service: Service<T>): T | undefined {
@@ -154,6 +157,13 @@ export class Host extends EventEmitter<HostEvents> {
 
   authenticate(secret: string): Token | undefined {
     const token = this.tokens.verify(secret);
+    if (token) this.#tokensSeen.set(token.id, token);
+    return token;
+  }
+
+  /** For a surface within the host, which needs no secret. */
+  tokenCalled(name: string): Token | undefined {
+    const token = this.tokens.list().find((known) => known.name.toLowerCase() === name && !hasExpired(known));
     if (token) this.#tokensSeen.set(token.id, token);
     return token;
   }

@@ -28,6 +28,9 @@ interface Row {
 /** The prefix lets us, and secret scanners, recognise a token wherever it turns up. */
 export const TOKEN_PATTERN = /hs_[\w-]{43}/;
 
+/** The name of the token under which the chat's assistant works. */
+export const ASSISTANT = 'assistant';
+
 const tokenOf = (row: Row): Token => ({
   id: row.id,
   name: row.name,
@@ -96,8 +99,12 @@ export class Tokens {
     return this.#anyUser.get() !== undefined;
   }
 
-  /** Revoked tokens count: someone who revoked them all does not want a new one made. */
+  /** Revoked tokens count: someone who revoked them all does not want a new one made. The assistant's does not: nobody saw it. */
   wereEverMade(): boolean {
-    return this.#store.prepare('SELECT 1 FROM tokens').get() !== undefined;
+    return this.#store.prepare('SELECT 1 FROM tokens WHERE name <> ?').get(ASSISTANT) !== undefined;
+  }
+
+  wasEverMade(name: string): boolean {
+    return this.#store.prepare('SELECT 1 FROM tokens WHERE name = ?').get(name) !== undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { z } from 'zod';
 import { limits } from '../limits.ts';
+import { assistantSettings } from './assistant.ts';
 import { browserSettings } from './browser.ts';
 import { desktopSettings } from './desktop.ts';
 import { execSettings } from './exec.ts';
@@ -59,6 +60,7 @@ export const configSchema = z.strictObject({
   exec: execSettings.prefault({}),
   files: filesSettings.prefault({}),
   live: liveSettings.prefault({}),
+  assistant: assistantSettings.prefault({}),
 });
 
 export type Config = z.output<typeof configSchema>;

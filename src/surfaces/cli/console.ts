@@ -1,7 +1,10 @@
 import type { Command } from 'commander';
 import type { Environment } from '../../core/caller.ts';
 import { ActionError } from '../../core/errors.ts';
+import type { Folders } from '../../core/service.ts';
 import { findGraphicalSession } from '../../drivers/graphical-session.ts';
+import { withoutApiKey } from '../../host/api-key.ts';
+import { loadConfig } from '../../host/config.ts';
 import { isLoopback } from '../../host/http/addresses.ts';
 import { LINK_MINUTES, SignIns } from '../../host/sign-ins.ts';
 import { openStore } from '../../host/store.ts';
@@ -27,10 +30,11 @@ async function showQrCode(link: string): Promise<void> {
   print(renderUnicodeCompact(link, { border: 2 }));
 }
 
-async function openInBrowser(link: string): Promise<void> {
-  const session = await findGraphicalSession(process.env as Environment);
+async function openInBrowser(link: string, folders: Folders): Promise<void> {
+  const env = process.env as Environment;
+  const session = await findGraphicalSession(env);
   if (process.platform === 'linux' && !session) return;
-  Object.assign(process.env, session);
+  process.env = { ...withoutApiKey(env, loadConfig(folders.configFile, env)), ...session };
   await (await import('open')).default(link);
 }
 
@@ -57,7 +61,7 @@ async function run(options: Options): Promise<void> {
   print(link);
   if (options.print) return;
   console.error(`This link signs one browser in, within ${LINK_MINUTES} minutes.`);
-  if (!options.qr) await openInBrowser(link);
+  if (!options.qr) await openInBrowser(link, folders);
 }
 
 export function addConsoleCommand(program: Command): void {

@@ -5,6 +5,7 @@ import { ActionError, messageOf } from '../../core/errors.ts';
 import type { Folders } from '../../core/service.ts';
 import type { Config } from '../../core/settings/index.ts';
 import { version } from '../../core/version.ts';
+import { withoutApiKey } from '../../host/api-key.ts';
 import { CHILD_MARK } from '../../host/child-mark.ts';
 import { defaultVariableOf, listSettings, loadConfig } from '../../host/config.ts';
 import { openStore } from '../../host/store.ts';
@@ -87,7 +88,10 @@ export async function diagnose(folders: Folders, env = process.env as Environmen
     actions.some((action) => verdictOf(config, action) !== 'deny'),
   );
   for (const group of diagnosis.groups) {
-    await check(group.name, async () => (await group.diagnose?.({ config, env, folders })) ?? []);
+    await check(
+      group.name,
+      async () => (await group.diagnose?.({ config, env: withoutApiKey(env, config), folders })) ?? [],
+    );
   }
   return diagnosis;
 }

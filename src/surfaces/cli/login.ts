@@ -3,6 +3,7 @@ import type { Environment } from '../../core/caller.ts';
 import { ActionError } from '../../core/errors.ts';
 import type { Folders } from '../../core/service.ts';
 import { type BrowserSettings, profileName } from '../../core/settings/browser.ts';
+import { withoutApiKey } from '../../host/api-key.ts';
 import { loadConfig } from '../../host/config.ts';
 import { askOnce, findHost, reachHost } from '../control/client.ts';
 import { operatorFolders } from './operator-only.ts';
@@ -59,7 +60,8 @@ async function signIn(
     });
   }
   const folder = profileFolder(folders, settings, { name, user, agent: '' });
-  await openByHand({ settings, env, folder, url }, async () => {
+  const inherited = withoutApiKey(env, loadConfig(folders.configFile, env));
+  await openByHand({ settings, env: inherited, folder, url }, async () => {
     await release(folders, folder);
     print(
       "Sign in to your sites in the browser that opens, then close it. Agents' tabs on this profile wait until then.",

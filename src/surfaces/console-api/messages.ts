@@ -33,7 +33,15 @@ export interface ConsoleState {
 export interface ChatState {
   messages: ChatMessage[];
   /** Null while no model is configured. */
-  assistant: { model: string; running: boolean; spent_usd: number; max_usd: number } | null;
+  assistant: {
+    model: string;
+    running: boolean;
+    spent_usd: number;
+    max_usd: number;
+    /** Used where no price was known. */
+    unpriced_tokens: number;
+    max_tokens: number;
+  } | null;
 }
 
 /** An entry of the audit log. */

@@ -5,6 +5,8 @@ import { setVerdict, viewPolicy } from '../../host/edit-policy.ts';
 import { saveSetting } from '../../host/save-setting.ts';
 import { forgetStandingRule } from '../../host/standing-rules.ts';
 import { describeToken, issueToken } from '../../host/token-request.ts';
+import { ASSISTANT } from '../../host/tokens.ts';
+import { assistantOf } from '../assistant/assistant.ts';
 import { diagnose } from '../cli/diagnose.ts';
 import type { ConsoleSession } from './console.ts';
 import { pageEventsOf } from './live/page-events.ts';
@@ -35,7 +37,7 @@ const always = z.object({
 });
 const policyOf = ({ host, config }: ConsoleSession) => viewPolicy(config(), host.store);
 
-const methods: { [Name in keyof ConsoleMethods]?: Method<ReturnType<ConsoleMethods[Name]>> } = {
+const methods: { [Name in keyof ConsoleMethods]: Method<ReturnType<ConsoleMethods[Name]>> } = {
   answer: method(
     { id: z.string(), yes: z.boolean(), text: words.optional(), always: always.optional() },
     ({ id, yes, text, always }, { host }) => void host.inbox.answer(id, { yes, text, always }),
@@ -66,10 +68,13 @@ const methods: { [Name in keyof ConsoleMethods]?: Method<ReturnType<ConsoleMetho
     ({ credential, process_id }, { host }) => processOutput(host, credential, process_id),
   ),
 
-  sendChat: method({ text: words.min(1), to: z.string().optional() }, ({ text, to }, { host }) =>
-    host.chat.sendToAgent(text, to),
+  sendChat: method({ text: words.min(1), to: z.string().optional() }, ({ text, to }, session) =>
+    to === ASSISTANT
+      ? assistantOf(session.host).send(text, session)
+      : session.host.chat.sendToAgent(text, to),
   ),
-  clearChat: method({}, (_, { host }) => host.chat.clear()),
+  stopAssistant: method({}, (_, { host }) => assistantOf(host).interrupt()),
+  clearChat: method({}, (_, { host }) => assistantOf(host).clear()),
 
   tokens: method({}, (_, { host }) => host.tokens.list().map(describeToken)),
   createToken: (request, { host }) => ({ token: issueToken(host.tokens, request) }),

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { machineNameIn } from '../../core/settings/index.ts';
 import { version } from '../../core/version.ts';
+import { assistantOf } from '../assistant/assistant.ts';
 import type { ConsoleSession } from './console.ts';
 import type { ChatState, ConsoleState } from './messages.ts';
 
@@ -22,6 +23,6 @@ export function consoleState({ host, config, baseUrl }: ConsoleSession): Console
   };
 }
 
-export function chatState({ host }: ConsoleSession): ChatState {
-  return { messages: host.chat.messages, assistant: null };
+export function chatState({ host, config }: ConsoleSession): ChatState {
+  return { messages: host.chat.messages, assistant: assistantOf(host).stateIn(config()) };
 }

@@ -1,0 +1,18 @@
+import type { Environment } from '../core/caller.ts';
+import type { Config } from '../core/settings/index.ts';
+
+/** Local endpoints take any word as a key, and a word that short also turns up by chance, as in `PATH`. */
+const SHORTEST_SECRET = 8;
+
+const holds = (text: string, secret: string) => secret.length >= SHORTEST_SECRET && text.includes(secret);
+
+/** Leaves out each variable that the assistant's key was made from, or that holds a copy of it. */
+export function withoutApiKey(env: Environment, { assistant: { api_key: key } }: Config): Environment {
+  if (!key) return env;
+  const isSecret = (value: string) => value === key || holds(value, key) || holds(key, value);
+  return Object.fromEntries(Object.entries(env).filter(([, value]) => !isSecret(value)));
+}
+
+/** For what an endpoint says: some quote the key when they refuse it. */
+export const hideApiKey = (text: string, key = '') =>
+  holds(text, key) ? text.replaceAll(key, '[key]') : text;
