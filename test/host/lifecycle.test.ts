@@ -48,7 +48,7 @@ test.each(['2025', '2026'])('a %s client is told of a killed host, then reaches 
   expect(await auditOf(sandbox)).toContainEqual(
     expect.objectContaining({ action: 'exec:get_output', outcome: null }),
   );
-  if (isAlive(pid)) process.kill(pid);
+  await expect.poll(() => isAlive(pid)).toBe(false);
 });
 
 test('an idle host exits, but not while a process runs', async () => {

@@ -1,8 +1,9 @@
 import { ActionError } from '../../core/errors.ts';
 import type { Lifetime } from '../../core/service.ts';
 import type { Config } from '../../core/settings/index.ts';
+import { startCrashGuard } from '../crash-guard.ts';
 import { Job, type JobRequest } from './job.ts';
-import { aliveTags, freezeTrees, killTrees } from './tree.ts';
+import { aliveTags, freezeTrees, HOST_MARK, killTrees } from './tree.ts';
 
 const KEPT_JOBS = 1000;
 /** Finding what may be forgotten reads the process table, so it is done in batches. */
@@ -24,10 +25,12 @@ export class JobTable implements Lifetime {
   readonly #scratch: string;
   readonly #owners = new Map<string, Owned>();
 
+  readonly #guard = startCrashGuard('reaper.worker.js', {});
   #thaw: (() => void) | undefined;
 
   constructor(scratch: string) {
     this.#scratch = scratch;
+    this.#guard.note(String(HOST_MARK));
   }
 
   async start(
@@ -93,6 +96,7 @@ export class JobTable implements Lifetime {
 
   async close(): Promise<void> {
     await Promise.all([...this.#owners.keys()].map((owner) => this.credentialEnded(owner)));
+    this.#guard.dismiss();
   }
 
   #all(): Job[] {

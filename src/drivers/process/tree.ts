@@ -1,4 +1,4 @@
-// Finds all that a command started. Each command gets a random tag as its limit on file locks, which Linux
+// Finds all that a command started. Each command gets a unique tag as its limit on file locks, which Linux
 // has not enforced since 2.4. A limit is inherited through setsid, a double fork and `env -i`, where process
 // groups, parent links and environment variables each lose the trail.
 import { randomInt } from 'node:crypto';
@@ -10,7 +10,15 @@ const KILL_MS = 3000;
 
 export type Tag = bigint;
 
-export const newTag = (): Tag => BigInt(randomInt(2 ** 40, 2 ** 47));
+type Tags = Pick<ReadonlySet<Tag>, 'has'>;
+
+/** The high bits of every tag that this host gives out. */
+export const HOST_MARK = BigInt(randomInt(2 ** 20, 2 ** 30));
+let lastTag = HOST_MARK << 32n;
+
+export const newTag = (): Tag => ++lastTag;
+
+export const tagsOfHost = (mark: bigint): Tags => ({ has: (tag) => mark > 0n && tag >> 32n === mark });
 
 /** `start` must fork before it returns. */
 export function startTagged<T>(tag: Tag, start: () => T): T {
@@ -42,13 +50,13 @@ function parentOf(pid: number): number | undefined {
 const tagOf = (pid: number): Tag => lockLimitOf(pid)?.[0] ?? 0n;
 
 /** Those of the tags that some process still bears. */
-export function aliveTags(tags: ReadonlySet<Tag>): Set<Tag> {
+export function aliveTags(tags: Tags): Set<Tag> {
   const bearers = allPids().filter((pid) => tags.has(tagOf(pid)) && parentOf(pid) !== undefined);
   return new Set(bearers.map(tagOf));
 }
 
 /** The tagged and the known, with their descendants: `sudo` hides a tag, and another handspan replaces it. */
-function liveMembers(tags: ReadonlySet<Tag>, known: number[]): number[] {
+function liveMembers(tags: Tags, known: number[]): number[] {
   const pids = allPids();
   const members = new Set([...known, ...pids.filter((pid) => tags.has(tagOf(pid)))]);
   if (members.size === 0) return [];
@@ -70,7 +78,7 @@ function signalEach(pids: number[], signal: NodeJS.Signals): void {
 }
 
 /** Freezes the trees, parents first so that no shell sees its job stop. Returns the function that thaws them. */
-export function freezeTrees(tags: ReadonlySet<Tag>, leaders: number[]): () => void {
+export function freezeTrees(tags: Tags, leaders: number[]): () => void {
   const frozen: number[] = [];
   for (;;) {
     const fresh = liveMembers(tags, leaders).filter((pid) => !frozen.includes(pid));
@@ -82,7 +90,7 @@ export function freezeTrees(tags: ReadonlySet<Tag>, leaders: number[]): () => vo
 
 /** Looks again after each round, since a process can fork between being found and being killed. */
 export async function killTrees(
-  tags: ReadonlySet<Tag>,
+  tags: Tags,
   leaders: number[],
 ): Promise<{ found: boolean; survivors: number[] }> {
   const deadline = performance.now() + KILL_MS;

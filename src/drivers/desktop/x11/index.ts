@@ -5,7 +5,7 @@ import type { DesktopDriver } from '../driver.ts';
 import { createBarrier } from './barrier.ts';
 import { openClipboard } from './clipboard.ts';
 import { Connection } from './connection.ts';
-import { startCrashGuard } from './crash-guard.ts';
+import { guardInput } from './input-guard.ts';
 import { openKeyboard } from './keyboard.ts';
 import { openPointer } from './pointer.ts';
 import { openScreen } from './screen.ts';
@@ -27,7 +27,7 @@ async function assemble(x: Connection, session: Environment): Promise<DesktopDri
   const [screen, pointer, keyboard] = await Promise.all([
     openScreen(x),
     openPointer(x),
-    openKeyboard(x, barrier, startCrashGuard(x, session)),
+    openKeyboard(x, barrier, guardInput(x, session)),
   ]);
   const elements = openElements({
     sessionBus: session.DBUS_SESSION_BUS_ADDRESS,

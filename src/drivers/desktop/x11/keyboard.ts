@@ -5,7 +5,7 @@ import type { Keyboard } from '../driver.ts';
 import { desktopLimits } from '../limits.ts';
 import type { Barrier } from './barrier.ts';
 import type { Connection } from './connection.ts';
-import type { NoteLoan } from './crash-guard.ts';
+import type { NoteLoan } from './input-guard.ts';
 import {
   CORE_KEYBOARD,
   type KeyDefinition,

@@ -1,7 +1,7 @@
-// Runs after the host has crashed: see crash-guard.ts.
+// Runs after the host has crashed: see input-guard.ts.
 import type { Environment } from '../../../core/caller.ts';
 import { Connection } from './connection.ts';
-import type { KeyboardLoan } from './crash-guard.ts';
+import type { KeyboardLoan } from './input-guard.ts';
 import { lockKeyboard, readKeymap, writeKeymap } from './keymap.ts';
 import { BUTTON_RELEASE, KEY_RELEASE } from './xtest.ts';
 
