@@ -3,14 +3,24 @@ import { Icon } from '../parts/icon.tsx';
 
 export const GIST_CHARS = 200;
 
+const SEPARATOR = ' · ';
+
+function wordsFor(name: string, value: unknown): string {
+  if (value === true) return name;
+  if (typeof value === 'number') return `${name} ${value}`;
+  return [value || []]
+    .flat()
+    .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
+    .join(' ');
+}
+
 /** A call's details in a line: words as they are, and numbers and switches by name. */
 export function gistOf(detail: CallEntry['detail']): string {
-  const words = Object.entries(detail).flatMap(([name, value]) => {
-    if (value === true) return name;
-    if (typeof value === 'number') return `${name} ${value}`;
-    return [value || []].flat().map((item) => (typeof item === 'string' ? item : JSON.stringify(item)));
+  const parts = Object.entries(detail).map(([name, value]) => {
+    const words = wordsFor(name, value);
+    return words && (name === 'args' ? ` ${words}` : SEPARATOR + words);
   });
-  return words.join(' ').slice(0, GIST_CHARS);
+  return parts.join('').replace(SEPARATOR, '').slice(0, GIST_CHARS);
 }
 
 const toneOf = (outcome: CallEntry['outcome']) =>
@@ -31,7 +41,7 @@ export function OutcomeIcon({ outcome }: Pick<CallEntry, 'outcome'>) {
 export function OutcomeBadge({ outcome }: Pick<CallEntry, 'outcome'>) {
   return (
     <span class={outcome === 'ok' ? 'visually-hidden' : `badge ${toneOf(outcome)}`}>
-      {outcome ?? 'running'}
+      {outcome ?? 'pending'}
     </span>
   );
 }

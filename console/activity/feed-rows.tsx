@@ -2,6 +2,7 @@ import './activity.css';
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CallEntry, PageEvent } from '../../src/surfaces/console-api/messages.ts';
+import { hostState } from '../connection/socket.ts';
 import { ExactText } from '../parts/exact-text.tsx';
 import { durationOf, timeOf } from '../parts/format.ts';
 import { Icon } from '../parts/icon.tsx';
@@ -24,7 +25,9 @@ function Entry({ facts, children }: { facts: object; children: ComponentChildren
 }
 
 function CallRow({ call }: { call: CallEntry }) {
-  const { at, name, agent, via, machine, action, detail, outcome, duration_ms } = call;
+  const { at, name, agent, via, machine, action, detail, duration_ms } = call;
+  const diedWithHost = Date.parse(at) < (hostState.peek()?.started_at ?? 0);
+  const outcome = call.outcome ?? (diedWithHost ? 'unknown' : null);
   return (
     <Entry facts={{ at: new Date(at).toLocaleString(), name, agent, via, machine, outcome, detail }}>
       <OutcomeIcon outcome={outcome} />

@@ -64,6 +64,7 @@ export class Feed {
       this.#add(calls);
       return;
     }
+    this.#add(calls.filter(({ id }) => this.#calls.some((known) => known.id === id)));
     this.#refresh ??= window.setTimeout(() => {
       this.#refresh = undefined;
       void this.#load(async () => this.#add(await this.#history()));
@@ -92,7 +93,9 @@ export class Feed {
 
     const oldest = this.#hasOlder ? this.#calls.at(-1) : undefined;
     const events = this.#events.filter(({ at }) => !oldest || at >= timeOf(oldest)).slice(0, this.#room);
-    const data = [...events, ...this.#calls].sort((one, other) => timeOf(other) - timeOf(one));
+    // The host counts a call as failed until it has succeeded.
+    const shown = this.#calls.filter(({ outcome }) => !this.#filter.failed || (outcome ?? 'ok') !== 'ok');
+    const data = [...events, ...shown].sort((one, other) => timeOf(other) - timeOf(one));
     this.shown.value = { data, hasOlder: this.#hasOlder };
   }
 }

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Answer, Waiting } from '../../src/surfaces/console-api/messages.ts';
-import { Prose } from '../parts/exact-text.tsx';
+import { ExactText, Prose } from '../parts/exact-text.tsx';
 import { countOf } from '../parts/format.ts';
 import { submitOnEnter } from '../parts/on-enter.ts';
 import { Values } from '../parts/values.tsx';
-import { showScreen } from '../shell/route.ts';
+import { isScreenShown, showScreen } from '../shell/route.ts';
 
 interface Reply {
   isReady: boolean;
@@ -27,15 +27,38 @@ function Choice(props: { reply: Reply; answer: Answer; look?: string; children: 
   );
 }
 
+const isUnset = (value: unknown) =>
+  value === false || value === 0 || (Array.isArray(value) && value.length === 0);
+
+/** All of them, with those that are off or empty gathered on a line below the ones that matter. */
+function Arguments({ of }: { of: Record<string, unknown> }) {
+  const set = Object.entries(of).filter(([, value]) => !isUnset(value));
+  const unset = Object.entries(of).filter(([, value]) => isUnset(value));
+  return (
+    <>
+      {set.length > 0 && <Values of={Object.fromEntries(set)} />}
+      {unset.length > 0 && (
+        <ul class="unset muted small">
+          {unset.map(([name, value]) => (
+            <li key={name}>
+              <ExactText text={name} /> <code>{JSON.stringify(value)}</code>
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
 /** The buttons come after the whole of the arguments, however long, so nobody allows an end they never passed. */
 export function ActionBody({ request, reply }: { request: Waiting & { kind: 'action' }; reply: Reply }) {
   const [group] = request.action.split(':');
   const wholeGroup = <span class="visually-hidden">Allow all of {group} </span>;
   return (
     <>
-      {Object.keys(request.args).length > 0 && <Values of={request.args} />}
+      <Arguments of={request.args} />
       <div class="surroundings">
-        <Values of={{ Folder: request.cwd }} />
+        <Values of={{ "Agent's folder": request.cwd }} />
         <details>
           <summary class="muted small">
             Environment: {countOf(Object.keys(request.env).length, 'variable')}
@@ -102,10 +125,16 @@ export function HandoffBody({ message, reply }: { message: string; reply: Reply 
   return (
     <>
       <Prose text={message} />
+      <p class="guidance muted small">
+        {isScreenShown.value ? (
+          'Take control of the screen. The agent goes on when you give it back.'
+        ) : (
+          <button type="button" class="button" onClick={showScreen}>
+            Show the screen
+          </button>
+        )}
+      </p>
       <div class="choices">
-        <button type="button" class="button" onClick={showScreen}>
-          Show the screen
-        </button>
         <Choice reply={reply} answer={{ yes: true }} look="primary">
           Done
         </Choice>

@@ -1,6 +1,8 @@
 import type { Waiting } from '../../src/surfaces/console-api/messages.ts';
 
 export function headlineOf(request: Waiting): string {
-  if (request.kind === 'action') return `${request.name} wants to run ${request.action}`;
-  return `${request.name} ${request.kind === 'question' ? 'has a question' : 'needs your hands'}`;
+  // Agents on stdio and the command line act under the owner's name, but it is not the owner who asks.
+  const who = request.name === 'owner' ? 'Your agent' : request.name;
+  if (request.kind === 'action') return `${who} wants to run ${request.action}`;
+  return `${who} ${request.kind === 'question' ? 'has a question' : 'needs your hands'}`;
 }

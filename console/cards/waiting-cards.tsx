@@ -15,7 +15,7 @@ function TimeLeft({ until }: { until: number }) {
     const timer = setInterval(() => setNow(Date.now()), TICK_MS);
     return () => clearInterval(timer);
   }, []);
-  return <span class="time-left">{Math.max(1, Math.round((until - now) / 60_000))} min left</span>;
+  return <span>{Math.max(1, Math.round((until - now) / 60_000))} min left</span>;
 }
 
 /** `among` makes a card look at its place again whenever the others change. */
@@ -30,14 +30,14 @@ function Card({ request }: { request: Waiting; among: Waiting[] }) {
   }
   const reply = { isReady, send };
   return (
-    <article ref={ref} class="card" aria-labelledby={`card-${request.id}`}>
+    <article ref={ref} class={`card ${request.kind}`} aria-labelledby={`card-${request.id}`}>
       <header>
         <h3 id={`card-${request.id}`}>
           <ExactText text={headlineOf(request)} />
         </h3>
         <p class="muted small">
-          <span class="grow">
-            on <ExactText text={request.machine} /> · <ExactText text={request.agent} />
+          <span class="grow" title={request.agent}>
+            on <ExactText text={request.machine} />
           </span>
           <TimeLeft until={request.expires_at} />
         </p>

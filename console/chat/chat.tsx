@@ -5,7 +5,7 @@ import { act } from '../connection/act.ts';
 import { chatState } from '../connection/socket.ts';
 import { ExactText, Prose } from '../parts/exact-text.tsx';
 import { useTail } from '../parts/use-tail.ts';
-import { isChatOpen } from '../shell/route.ts';
+import { isChatOpen, isPageCovered } from '../shell/route.ts';
 import { Composer } from './composer.tsx';
 
 const SPEAKERS = { person: 'You', assistant: 'Assistant', notice: 'handspan' };
@@ -70,7 +70,12 @@ function Introduction({ assistant }: Pick<ChatState, 'assistant'>) {
 export function Chat({ agents }: { agents: Agent[] }) {
   const { messages, assistant } = chatState.value;
   return (
-    <aside class="chat panel" aria-labelledby="chat-heading" hidden={!isChatOpen.value}>
+    <section
+      role={isPageCovered.value ? 'main' : 'complementary'}
+      class="chat panel"
+      aria-labelledby="chat-heading"
+      hidden={!isChatOpen.value}
+    >
       <header>
         <h2 id="chat-heading">Chat</h2>
         <p class="model muted small">{assistant && usageOf(assistant)}</p>
@@ -94,6 +99,6 @@ export function Chat({ agents }: { agents: Agent[] }) {
         {assistant?.running && <p class="working muted small">Working…</p>}
       </div>
       <Composer agents={agents} assistant={assistant} />
-    </aside>
+    </section>
   );
 }

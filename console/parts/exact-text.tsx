@@ -1,5 +1,6 @@
 import './exact-text.css';
 import type { ComponentChild } from 'preact';
+import { useMemo } from 'preact/hooks';
 
 // What draws nothing, passes for a space or reorders its neighbours. An emoji keeps its own variation selector.
 const UNSEEN_RUN =
@@ -30,10 +31,10 @@ function reveal(text: string, isProse: boolean): ComponentChild[] {
 
 /** Text that a program will get: every character visible, in the order that the program reads them. */
 export function ExactText({ text }: { text: string }) {
-  return <span class="exact">{reveal(text, false)}</span>;
+  return <span class="exact">{useMemo(() => reveal(text, false), [text])}</span>;
 }
 
 /** Words for the person, in any script, that can neither hide anything nor reorder what is around them. */
 export function Prose({ text }: { text: string }) {
-  return <bdi class="prose">{reveal(text, true)}</bdi>;
+  return <bdi class="prose">{useMemo(() => reveal(text, true), [text])}</bdi>;
 }

@@ -10,7 +10,7 @@ export function Devices() {
   const signIns = useQuery('signIns', {});
   const about = (
     <>
-      Each can do all that you can here. To add one, such as a phone, run <code>handspan console</code>.
+      Each can do all that you can here. To add a phone, run <code>handspan console --qr</code>.
     </>
   );
   return (
@@ -36,7 +36,7 @@ export function Devices() {
                 <strong>Signed in {momentOf(created_at)}</strong>{' '}
                 {current && <span class="badge busy">this one</span>}
                 <p class="muted small">
-                  <Prose text={device} /> · until {momentOf(expires_at)}
+                  <Prose text={device || 'Unknown browser'} /> · until {momentOf(expires_at)}
                 </p>
               </div>
               <ConfirmButton

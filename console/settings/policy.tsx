@@ -6,7 +6,11 @@ import { Panel, Rows } from '../parts/panel.tsx';
 
 type Group = PolicyView['groups'][number];
 
-const WORDS: Record<Verdict, string> = { allow: 'Allow', ask: 'Ask first', deny: 'Refuse' };
+const VERDICTS = [
+  { verdict: 'allow', words: 'Allow', tone: 'ok' },
+  { verdict: 'ask', words: 'Ask', tone: 'warn' },
+  { verdict: 'deny', words: 'Refuse', tone: 'bad' },
+] as const;
 
 const STANDING_EVERY_MS = 2000;
 
@@ -17,27 +21,26 @@ interface RuleProps {
   onChange(verdict: Verdict): void;
 }
 
+/** Buttons, since the arrow keys would apply each choice of a menu on the way to the one wanted. */
 function Rule({ label, actions, onChange }: RuleProps) {
-  const [verdict, ...others] = new Set(actions.map((action) => action.verdict));
-  const isMixed = others.length > 0;
+  function pressed(verdict: Verdict) {
+    const count = actions.filter((action) => action.verdict === verdict).length;
+    return count > 0 && (count === actions.length || 'mixed');
+  }
   return (
-    <select
-      class="field verdict"
-      aria-label={label}
-      value={isMixed ? '' : verdict}
-      onChange={(event) => onChange(event.currentTarget.value as Verdict)}
-    >
-      {isMixed && (
-        <option value="" disabled>
-          Mixed
-        </option>
-      )}
-      {Object.entries(WORDS).map(([value, words]) => (
-        <option key={value} value={value}>
+    <fieldset class="verdicts" aria-label={label}>
+      {VERDICTS.map(({ verdict, words, tone }) => (
+        <button
+          key={verdict}
+          type="button"
+          class={tone}
+          aria-pressed={pressed(verdict)}
+          onClick={() => onChange(verdict)}
+        >
           {words}
-        </option>
+        </button>
       ))}
-    </select>
+    </fieldset>
   );
 }
 
@@ -59,7 +62,7 @@ function GroupRules({ group, set }: { group: Group; set(rule: string): RuleProps
                   {action.effect !== 'change' && (
                     <span class={action.effect === 'read' ? 'badge idle' : 'badge bad'}>{action.effect}</span>
                   )}
-                  <p class="muted small">{action.description}</p>
+                  <p class="muted small">{action.description.replaceAll('`', '')}</p>
                 </div>
                 <Rule label={rule} actions={[action]} onChange={set(rule)} />
               </li>
@@ -88,7 +91,10 @@ export function Policy() {
           )
         }
       />
-      <Panel title="By tool" about="Open a tool to decide for each of its actions.">
+      <Panel
+        title="By tool"
+        about="Open a tool to decide for each action. A dashed choice holds for some of them."
+      >
         <Rows of={{ data: data?.groups, error }} none="No tool is enabled.">
           {(group) => <GroupRules key={group.name} group={group} set={set} />}
         </Rows>

@@ -51,12 +51,12 @@ export function Status({ state }: { state: ConsoleState }) {
           {({ agent, name, via, last_seen }) => (
             <li key={agent} class="row">
               <span class="dot ok" />
-              <p class="grow">
-                <strong>{name}</strong> <span class="muted">{agent}</span>
-              </p>
-              <span class="muted small">
-                over {via}, last seen {timeOf(last_seen)}
-              </span>
+              <div class="grow">
+                <strong>{name}</strong>
+                <p class="muted small">
+                  {agent} · over {via} · last seen {timeOf(last_seen)}
+                </p>
+              </div>
             </li>
           )}
         </Rows>

@@ -51,7 +51,7 @@ function NewToken({ onMade }: { onMade(): void }) {
   return (
     <Panel
       title="New token"
-      about="Name tools or actions, such as browser, files:read. A lifetime is such as 12h or 30d."
+      about="List tools or actions, as in “browser, files:read”. Give a lifetime as 12h or 30d."
     >
       <form
         class="panel-body token-form"

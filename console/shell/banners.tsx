@@ -2,8 +2,9 @@ import type { ConsoleState } from '../../src/surfaces/console-api/messages.ts';
 import { problem } from '../connection/act.ts';
 import { connection } from '../connection/socket.ts';
 import { timeOf } from '../parts/format.ts';
+import { isScreenShown } from './route.ts';
 
-export function Banners({ state, isOnLivePage }: { state: ConsoleState; isOnLivePage: boolean }) {
+export function Banners({ state }: { state: ConsoleState }) {
   const dismiss = () => {
     problem.value = undefined;
   };
@@ -12,7 +13,7 @@ export function Banners({ state, isOnLivePage }: { state: ConsoleState; isOnLive
       {connection.value === 'offline' && (
         <p class="banner bad">
           <strong>Offline.</strong> What you see may be out of date, and no button reaches the host.
-          Reconnecting…
+          Reconnecting… If the host has ended, run <code>handspan console</code>.
         </p>
       )}
       {state.paused && (
@@ -20,10 +21,10 @@ export function Banners({ state, isOnLivePage }: { state: ConsoleState; isOnLive
           <strong>All agents are halted.</strong> Nothing runs on this machine until you resume.
         </p>
       )}
-      {state.takeover_since !== null && !isOnLivePage && (
+      {state.takeover_since !== null && !isScreenShown.value && (
         <p class="banner warn">
-          <strong>You have had the screen since {timeOf(state.takeover_since)}.</strong> Agents wait for it.{' '}
-          <a href="#/live">Show the screen</a>
+          <strong>You have had the screen since {timeOf(state.takeover_since)}.</strong> Agents wait until you
+          give it back, under Live.
         </p>
       )}
       {problem.value && (

@@ -1,4 +1,4 @@
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 
 const read = () => location.hash.split('/').slice(1);
 
@@ -8,16 +8,23 @@ addEventListener('hashchange', () => {
   route.value = read();
 });
 
-// As in shell.css: on a narrow screen the chat takes the page's place instead of standing beside it.
+// The same width as in shell.css.
 const narrow = matchMedia('(max-width: 899px)');
+const isNarrow = signal(narrow.matches);
 
 export const isChatOpen = signal(!narrow.matches);
 narrow.addEventListener('change', () => {
   isChatOpen.value = !narrow.matches;
+  isNarrow.value = narrow.matches;
 });
 
+/** On a narrow screen the chat takes the page's place instead of standing beside it. */
+export const isPageCovered = computed(() => isChatOpen.value && isNarrow.value);
+
+export const isScreenShown = computed(() => (route.value[0] || 'live') === 'live' && !isPageCovered.value);
+
 export function uncoverPage(): void {
-  if (narrow.matches) isChatOpen.value = false;
+  if (isNarrow.value) isChatOpen.value = false;
 }
 
 export function showScreen(): void {

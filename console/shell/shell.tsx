@@ -9,7 +9,7 @@ import { Snippet } from '../parts/snippet.tsx';
 import { SettingsPage } from '../settings/settings-page.tsx';
 import { Banners } from './banners.tsx';
 import { LivePage } from './live-page.tsx';
-import { isChatOpen, route } from './route.ts';
+import { isChatOpen, isPageCovered, route } from './route.ts';
 import { Brand, Navigation, TopBar } from './top-bar.tsx';
 
 const PAGES = [
@@ -26,10 +26,12 @@ function Console({ state }: { state: ConsoleState }) {
         <Navigation pages={PAGES} current={path} />
       </TopBar>
       <WaitingCards waiting={state.waiting} />
-      <Banners state={state} isOnLivePage={path === 'live'} />
-      <main>
-        <Page state={state} />
-      </main>
+      <Banners state={state} />
+      {!isPageCovered.value && (
+        <main>
+          <Page state={state} />
+        </main>
+      )}
       <Chat agents={state.agents} />
     </div>
   );

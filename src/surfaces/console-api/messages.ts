@@ -17,6 +17,8 @@ export interface Agent {
 export interface ConsoleState {
   machine: string;
   version: string;
+  /** When the host started. A call from before then that has no outcome never will. */
+  started_at: number;
   /** The Stop button has been pressed. */
   paused: boolean;
   /** When the person took over, while they have the browser and the desktop. */

@@ -9,6 +9,7 @@ export function consoleState({ host, config, baseUrl }: ConsoleSession): Console
   return {
     machine: machineNameIn(config()),
     version,
+    started_at: Math.floor(performance.timeOrigin),
     paused: host.control.paused,
     takeover_since: host.control.takeoverSince ?? null,
     waiting: host.inbox.list(),
