@@ -66,6 +66,20 @@ test('a card shows all that will run, as text, with nothing unseen', async () =>
   await call;
 });
 
+test('an argument too large to draw at once is shown in parts, which together are all of it', async () => {
+  const { sandbox, button, cards } = await open(ASK);
+  const content = `${'0123456789'.repeat(30_000)}the end`;
+  const call = (await sandbox.stdio()).attempt('files', 'write', { path: 'large', content });
+  let shown = '';
+  for (const part of [1, 2, 3]) {
+    await cards.getByText(`This is part ${part} of 3.`).waitFor();
+    shown += await cards.locator('dt:has(:text-is("content")) + dd > code').textContent();
+    await cards.getByRole('button', { name: 'Show part' }).click();
+  }
+  expect(shown === content).toBe(true);
+  await Promise.all([call, button('Deny').click()]);
+});
+
 test('a card that has just appeared, or moved under the pointer, ignores the click', async () => {
   const { sandbox, page, button, cards } = await open(ASK);
   const agent = await sandbox.stdio();
