@@ -16,7 +16,7 @@ const browser = {
 const sandbox = createSandbox({ config: { name: 'studio', policy: { ask: ['exec:run'] }, browser } });
 const viewer = await launchViewer();
 try {
-  const agent = await (await sandbox.serve()).http(await sandbox.token('bookkeeper'));
+  const agent = await (await sandbox.serve([], { cwd: '/srv' })).http(await sandbox.token('bookkeeper'));
   const page = await openConsole(viewer, sandbox, {
     viewport: { width: 1440, height: 900 },
     deviceScaleFactor: 2,

@@ -4,12 +4,17 @@ import type { Caller } from '../core/caller.ts';
 /** An HTTP client may leave without a word, so one counts as gone once it has been quiet for this long. */
 const QUIET_MS = 30 * 60_000;
 
+const FRESH_MS = 5000;
+
 /** The MCP clients that are connected. */
 export class Agents extends EventEmitter<{ change: [] }> {
   /** Least recently active first. */
   readonly #seen = new Map<string, { caller: Caller; at: number }>();
 
   saw(caller: Caller): void {
+    const latest = this.list()[0];
+    // Each change sends the whole state to every console, so a busy agent is not news on every call.
+    if (latest?.caller.agent === caller.agent && Date.now() - latest.at < FRESH_MS) return;
     this.#seen.delete(caller.agent);
     this.#seen.set(caller.agent, { caller, at: Date.now() });
     this.emit('change');

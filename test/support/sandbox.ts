@@ -115,9 +115,9 @@ export function createSandbox({ env: extraEnv = {}, config = undefined } = {}) {
     },
 
     /** Starts `handspan serve` on a free port. */
-    async serve(flags = [], { env: more = {} } = {}) {
+    async serve(flags = [], { env: more = {}, cwd = work } = {}) {
       const child = spawn(process.execPath, [MAIN, 'serve', '--port', '0', ...flags], {
-        cwd: work,
+        cwd,
         env: { ...env, ...more },
       });
       const exited = once(child, 'exit');

@@ -6,6 +6,7 @@ import type { ConsoleSession } from './console.ts';
 import type { ChatState, ConsoleState } from './messages.ts';
 
 export function consoleState({ host, config, baseUrl }: ConsoleSession): ConsoleState {
+  const home = process.env.HANDSPAN_HOME ? ['env', `HANDSPAN_HOME=${host.folders.data}`] : [];
   return {
     machine: machineNameIn(config()),
     version,
@@ -18,7 +19,7 @@ export function consoleState({ host, config, baseUrl }: ConsoleSession): Console
       .map(({ caller: { agent, name, via }, at }) => ({ agent, name, via, last_seen: at })),
     recording: config().live.record,
     connect: {
-      command: [process.execPath, fileURLToPath(new URL('main.js', import.meta.url))],
+      command: [...home, process.execPath, fileURLToPath(new URL('main.js', import.meta.url))],
       mcp_url: `${baseUrl}/mcp`,
     },
   };
