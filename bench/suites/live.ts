@@ -145,7 +145,7 @@ async function browserView(rig) {
 async function desktopView(rig) {
   const { agent, person, session, site, newPage } = rig;
   session.start('xterm', ['-bg', 'white', '-maximized', '-T', 'lamp', '-e', 'bash', '-c', LAMP_TERMINAL]);
-  await agent.call('desktop', 'wait', { window_title: 'lamp' });
+  await agent.call('desktop', 'wait', { title: 'lamp' });
   await person.sees('white');
   await person.takeOver();
   await person.picture.focus();

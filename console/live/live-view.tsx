@@ -38,13 +38,14 @@ export function LiveView({ takenOver, onTakeOver, onHandBack }: Props) {
   const link = useMemo(() => new Link(), []);
   useEffect(() => link.start(), [link]);
   const hasKeyboard = useSignal(false);
+  const isZoomed = useSignal(false);
   const view = link.view.value;
   return (
     <div class="live" data-taken-over={takenOver} data-keyboard={takenOver && hasKeyboard.value}>
       <div class="live-bar">
         <SurfaceSwitch link={link} />
         <TabStrip link={link} />
-        <Options link={link} />
+        <Options link={link} isZoomed={isZoomed} />
         <button
           type="button"
           class="button primary live-control"
@@ -56,7 +57,7 @@ export function LiveView({ takenOver, onTakeOver, onHandBack }: Props) {
       </div>
       {view?.surface !== 'desktop' && <AddressBar link={link} takenOver={takenOver} />}
       <div class="live-stage">
-        <Picture link={link} takenOver={takenOver} hasKeyboard={hasKeyboard} />
+        <Picture link={link} takenOver={takenOver} hasKeyboard={hasKeyboard} isZoomed={isZoomed.value} />
         {view?.dialog && (
           <PageDialog
             key={JSON.stringify(view.dialog)}

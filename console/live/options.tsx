@@ -1,14 +1,23 @@
+import type { Signal } from '@preact/signals';
 import type { Tuning } from '../../src/surfaces/console-api/live/messages.ts';
 import { Glyph, GlyphButton } from './glyph.tsx';
 import type { Link } from './link.ts';
 
 const FRAME_RATES = [15, 5, 1];
 
-export function Options({ link }: { link: Link }) {
+export function Options({ link, isZoomed }: { link: Link; isZoomed: Signal<boolean> }) {
   const { quality, frameRate } = link.tuning.value;
   const { painter } = link;
   return (
     <div class="live-options">
+      <GlyphButton
+        name="zoom"
+        label="Zoom in"
+        pressed={isZoomed.value}
+        onClick={() => {
+          isZoomed.value = !isZoomed.value;
+        }}
+      />
       <GlyphButton
         name="save"
         label="Save a capture"

@@ -35,15 +35,14 @@ function Blank({ link }: { link: Link }) {
   );
 }
 
-export function Picture({
-  link,
-  takenOver,
-  hasKeyboard,
-}: {
+interface Props {
   link: Link;
   takenOver: boolean;
   hasKeyboard: Signal<boolean>;
-}) {
+  isZoomed: boolean;
+}
+
+export function Picture({ link, takenOver, hasKeyboard, isZoomed }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const sink = useRef<HTMLTextAreaElement>(null);
   const shape = link.painter.shape.value;
@@ -70,35 +69,41 @@ export function Picture({
     };
   }, [link, takenOver, hasKeyboard]);
 
+  useLayoutEffect(() => {
+    if (isZoomed) canvas.current?.scrollIntoView({ block: 'center', inline: 'center' });
+  }, [isZoomed]);
+
   const noteFocus = ({ type }: FocusEvent) => {
     hasKeyboard.value = type === 'focus';
   };
   return (
-    <div class="live-picture" style={{ '--shape': shape ?? 16 / 9 }} data-blank={!shape}>
-      <canvas
-        ref={canvas}
-        role={takenOver ? 'application' : 'img'}
-        aria-label="Live view"
-        tabIndex={takenOver ? 0 : undefined}
-      />
-      {takenOver && (
-        <textarea
-          ref={sink}
-          class="live-sink"
-          aria-label="Remote keyboard. Shift+Escape leaves it."
-          placeholder=" "
-          tabIndex={-1}
-          autocomplete="off"
-          autocapitalize="off"
-          spellcheck={false}
-          onFocus={noteFocus}
-          onBlur={noteFocus}
+    <div class="live-window" data-zoomed={isZoomed}>
+      <div class="live-picture" style={{ '--shape': shape ?? 16 / 9 }} data-blank={!shape}>
+        <canvas
+          ref={canvas}
+          role={takenOver ? 'application' : 'img'}
+          aria-label="Live view"
+          tabIndex={takenOver || isZoomed ? 0 : undefined}
         />
-      )}
-      {link.marks.value.map(({ id, x, y }) => (
-        <span key={id} class="live-mark" style={{ left: `${x * 100}%`, top: `${y * 100}%` }} />
-      ))}
-      {!shape && <Blank link={link} />}
+        {takenOver && (
+          <textarea
+            ref={sink}
+            class="live-sink"
+            aria-label="Remote keyboard. Shift+Escape leaves it."
+            placeholder=" "
+            tabIndex={-1}
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck={false}
+            onFocus={noteFocus}
+            onBlur={noteFocus}
+          />
+        )}
+        {link.marks.value.map(({ id, x, y }) => (
+          <span key={id} class="live-mark" style={{ left: `${x * 100}%`, top: `${y * 100}%` }} />
+        ))}
+        {!shape && <Blank link={link} />}
+      </div>
     </div>
   );
 }

@@ -141,8 +141,8 @@ test("answers a page's dialog, picks from its drop-down, and follows its pop-up 
   await page.keyboard.press('Enter');
   await got({ answer: 'Ada' });
   await click(0.6, 0.55);
-  await sees('red', 0.7, 0.75);
-  await click(0.7, 0.75);
+  await sees('red', 0.7, 0.42);
+  await click(0.7, 0.42);
   await got({ type: 'input', value: 'Two' });
   await click(0.4, 0.55);
   await sees('blue');

@@ -5,7 +5,7 @@ import { idOf } from './ids.ts';
 
 /** The browser draws a drop-down's list in a window of its own, which the live view would not show. */
 const LISTS_IN_PAGE =
-  'select:is(:hover, :open), select:is(:hover, :open)::picker(select) { appearance: base-select }';
+  'select:is(:hover, :focus, :open), select:is(:hover, :focus, :open)::picker(select) { appearance: base-select }';
 
 export const typedByPerson = new WeakSet<Element>();
 let stop: (() => void) | undefined;
