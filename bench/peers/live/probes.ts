@@ -21,7 +21,10 @@ export const PROBE = `{
     resolve(performance.now() - pressedAt);
   };
   window.expectColour = (x, y, channel) => {
-    window.latency = new Promise((resolve) => { awaited = { x, y, channel, resolve }; });
+    window.latency = new Promise((resolve, reject) => {
+      awaited = { x, y, channel, resolve };
+      setTimeout(() => reject(new Error('The key changed no pixel.')), 5000);
+    });
   };
 }`;
 
