@@ -97,7 +97,7 @@ async function withFiveViewers({ person, newPage }, colour, calls) {
     if (watched) await Promise.all(pages.map((page) => personAt(page).sees(colour, 0.995, 0.5)));
     await sleep(700);
     for (const [name, call] of Object.entries(calls)) {
-      for (let round = 0; round < 15; round++) {
+      for (let round = 0; round < 16; round++) {
         const start = performance.now();
         await call(round);
         times[name][watched].push(performance.now() - start);
