@@ -11,6 +11,8 @@ export class Feed<Source extends LiveSource = LiveSource> {
   private running: { capture: Capture; fidelity: Fidelity } | undefined;
   private isReading = false;
   private next: NodeJS.Timeout | undefined;
+  private gapMs = 0;
+  private pause: NodeJS.Timeout | undefined;
   private rest: NodeJS.Timeout | undefined;
 
   constructor(
@@ -36,12 +38,29 @@ export class Feed<Source extends LiveSource = LiveSource> {
     const fidelity = wishes.length ? { width: best('width'), quality: best('quality') } : undefined;
     if (!isDeepStrictEqual(fidelity, this.running?.fidelity)) {
       this.running?.capture.stop();
+      clearTimeout(this.pause);
+      this.pause = undefined;
+      if (!fidelity) this.gapMs = 0;
       this.running = fidelity && {
         fidelity,
         capture: this.source.capture(fidelity, (change) => this.changed(change)),
       };
       for (const outlet of this.outlets) outlet.note('all');
     }
+    void this.pump();
+  }
+
+  /** Keeps frames that far apart, and captures nothing in between. 0 ends that at once. */
+  giveWay(gapMs: number): void {
+    this.gapMs = gapMs;
+    this.setPaused(gapMs > 0);
+  }
+
+  private setPaused(isPaused: boolean): void {
+    if (!this.running || isPaused === (this.pause !== undefined)) return;
+    clearTimeout(this.pause);
+    this.pause = isPaused ? setTimeout(() => this.setPaused(false), this.gapMs) : undefined;
+    this.running.capture.setPaused?.(isPaused);
     void this.pump();
   }
 
@@ -58,7 +77,7 @@ export class Feed<Source extends LiveSource = LiveSource> {
   private async pump(): Promise<void> {
     clearTimeout(this.next);
     const { running } = this;
-    if (this.isReading || !running) return;
+    if (this.isReading || this.pause || !running) return;
     const now = performance.now();
     const waitMs = Math.min(...[...this.outlets].map(({ dueAt }) => dueAt)) - now;
     if (waitMs > 0) {
@@ -72,6 +91,7 @@ export class Feed<Source extends LiveSource = LiveSource> {
     try {
       const patches = await running.capture.read(change);
       for (const outlet of due) if (patches.length && this.outlets.has(outlet)) outlet.deliver(patches);
+      if (patches.length && this.gapMs) this.setPaused(true);
     } catch (error) {
       this.onError(error);
     }

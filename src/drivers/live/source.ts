@@ -21,6 +21,8 @@ export type Change = readonly Rect[] | 'all';
 export interface Capture {
   /** Those areas as they are now. Nothing while the source has no picture. */
   read(change: Change): Promise<Patch[]>;
+  /** No read comes while it is paused, so a source that is costly to watch can look away. */
+  setPaused?(isPaused: boolean): void;
   stop(): void;
 }
 

@@ -15,18 +15,26 @@ export class TabSource implements LiveSource {
   capture(fidelity: Fidelity, onChange: (change: 'all') => void): Capture {
     let frame: string | undefined;
     let patch: Patch | undefined;
+    const start = () =>
+      startScreencast(this.tab.session, fidelity, ({ data, metadata }) => {
+        this.shown = { width: metadata.deviceWidth, height: metadata.deviceHeight };
+        frame = data;
+        patch = undefined;
+        onChange('all');
+      });
+    let stop: (() => void) | undefined = start();
     return {
       async read() {
         if (frame === undefined) return [];
         patch ??= { jpeg: Buffer.from(frame, 'base64') };
         return [patch];
       },
-      stop: startScreencast(this.tab.session, fidelity, ({ data, metadata }) => {
-        this.shown = { width: metadata.deviceWidth, height: metadata.deviceHeight };
-        frame = data;
-        patch = undefined;
-        onChange('all');
-      }),
+      setPaused(isPaused) {
+        stop?.();
+        frame = undefined;
+        stop = isPaused ? undefined : start();
+      },
+      stop: () => stop?.(),
     };
   }
 

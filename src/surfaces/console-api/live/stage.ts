@@ -1,6 +1,7 @@
 import type { WebSocket } from 'ws';
 import { desktopService } from '../../../actions/desktop/seat.ts';
 import { ActionError } from '../../../core/errors.ts';
+import type { Place } from '../../../core/live.ts';
 import type { Browsers } from '../../../drivers/browser/browsers.ts';
 import type { Tab } from '../../../drivers/browser/tab.ts';
 import { titlesOf } from '../../../drivers/live/browser/steer.ts';
@@ -15,6 +16,7 @@ import { findDesktop } from './find-desktop.ts';
 import { agentsTab, nextFollowed } from './following.ts';
 import type { HostMessage, Surface, View } from './messages.ts';
 import { browsersOf, logFailure, perHost } from './per-host.ts';
+import { gapFor, watchWork } from './right-of-way.ts';
 import { browserView } from './tab-views.ts';
 import { Viewer } from './viewer.ts';
 
@@ -33,11 +35,15 @@ export class Stage {
   private titles = new Map<string, string>();
   private pending: NodeJS.Timeout | undefined;
   private poll: NodeJS.Timeout | undefined;
+  private markedAt = 0;
   private isLooking = false;
 
   constructor(private readonly host: Host) {
     void browsersOf(host).then((browsers) => this.follow(browsers));
     host.on('call', ({ action }) => action.startsWith('desktop:') && this.reviewSoon());
+    watchWork(host, (isWorking) => {
+      for (const { feed } of this.viewers) feed?.giveWay(isWorking ? gapFor(this.viewers.size) : 0);
+    });
     host.inbox.on('change', () => this.reviewSoon());
     host.control.on('change', () => {
       if (host.control.takeoverSince === undefined) for (const viewer of this.viewers) viewer.handedBack();
@@ -79,13 +85,18 @@ export class Stage {
     browsers.events.on('opened', watch).on('used', () => this.reviewSoon());
     browsers.events.on('pressed', (tab, point) => {
       const feed = this.tabFeeds.get(tab);
-      const place = feed?.source.placeOf(point);
-      if (place) this.tell(feed, { type: 'mark', ...place });
+      this.mark(feed, feed?.source.placeOf(point));
     });
   }
 
   private tell(feed: Feed | undefined, message: HostMessage): void {
     for (const viewer of this.viewers) if (viewer.feed === feed) viewer.send(message);
+  }
+
+  private mark(feed: Feed | undefined, place: Place | undefined): void {
+    if (!place || performance.now() - this.markedAt < gapFor(this.viewers.size)) return;
+    this.markedAt = performance.now();
+    this.tell(feed, { type: 'mark', ...place });
   }
 
   private reviewSoon(): void {
@@ -150,7 +161,7 @@ export class Stage {
       const feed = source === known?.source ? known : this.newFeed(source);
       source.desktop.onPress = () =>
         source.pointerPlace().then(
-          (place) => this.tell(feed, { type: 'mark', ...place }),
+          (place) => this.mark(feed, place),
           (error) => this.explain(error),
         );
       return { feed, blank: null };
