@@ -91,13 +91,13 @@ async function withFiveViewers({ person, newPage }, colour, calls) {
   const pages = [person.page, ...(await Promise.all([1, 2, 3, 4].map(newPage)))];
   const times = Object.fromEntries(Object.keys(calls).map((name) => [name, [[], []]]));
   let frames = 0;
-  for (let block = 0; block < 4; block++) {
+  for (let block = 0; block < 6; block++) {
     const watched = block % 2;
     await Promise.all(pages.map((page) => page.goto(watched ? home : 'about:blank')));
     if (watched) await Promise.all(pages.map((page) => personAt(page).sees(colour, 0.995, 0.5)));
     await sleep(700);
     for (const [name, call] of Object.entries(calls)) {
-      for (let round = 0; round < 16; round++) {
+      for (let round = 0; round < 12; round++) {
         const start = performance.now();
         await call(round);
         times[name][watched].push(performance.now() - start);

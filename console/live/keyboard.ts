@@ -37,16 +37,8 @@ function shortcutOf({ ctrlKey, metaKey, altKey, key, code }: KeyboardEvent): str
   return (/^[ -~]$/.test(key) ? key : /^Key(.)$/.exec(code)?.[1])?.toLowerCase();
 }
 
-/**
- * Sends on what is typed into `sink`, a text field that stays empty: input methods and pasting work only in
- * one of those. Shift+Esc calls `leave`.
- */
-export function forwardKeyboard(
-  sink: HTMLTextAreaElement,
-  link: Link,
-  leave: () => void,
-  signal: AbortSignal,
-): void {
+/** Sends on the keys pressed in `sink`, and what is pasted there. Shift+Esc calls `leave`. */
+export function forwardKeyboard(sink: HTMLElement, link: Link, leave: () => void, signal: AbortSignal): void {
   /** After a copy over there, that clipboard is the one that the person means. */
   let copiedThere = false;
 
@@ -79,19 +71,14 @@ export function forwardKeyboard(
     else link.send({ type: 'key', down, key, code, keyCode, modifiers });
   }
 
-  function flush(): void {
-    if (sink.value) sendText(link, sink.value);
-    sink.value = '';
-  }
-
   const options = { signal };
   sink.addEventListener('keydown', forward, options);
   sink.addEventListener('keyup', forward, options);
-  sink.addEventListener('input', (event) => (event as InputEvent).isComposing || flush(), options);
-  sink.addEventListener('compositionend', flush, options);
-  sink.addEventListener(
+  // It is fired at the selection, which a canvas cannot hold.
+  document.addEventListener(
     'paste',
     (event) => {
+      if (document.activeElement !== sink) return;
       event.preventDefault();
       const text = event.clipboardData?.getData('text/plain');
       if (text) sendText(link, text);

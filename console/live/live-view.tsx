@@ -71,7 +71,7 @@ export function LiveView({ takenOver, onTakeOver, onHandBack }: Props) {
         </p>
       </div>
       <div class="live-foot">
-        <p class="live-status" role="status">
+        <p id="live-status" class="live-status" role="status">
           <Status link={link} takenOver={takenOver} hasKeyboard={hasKeyboard.value} />
         </p>
         {view?.pin && (

@@ -3,6 +3,18 @@ import type { FrameHeaderBytes } from '../../src/surfaces/console-api/live/messa
 
 const HEADER_BYTES: FrameHeaderBytes = 8;
 
+/** `ImageDecoder` takes half the time, but Safari lacks it, and so does any page on plain HTTP. */
+async function decode(data: Uint8Array<ArrayBuffer>) {
+  const type = 'image/jpeg';
+  if (!globalThis.ImageDecoder) {
+    const image = await createImageBitmap(new Blob([data], { type }));
+    return { image, width: image.width, height: image.height };
+  }
+  const decoder = new ImageDecoder({ data, type });
+  const { image } = await decoder.decode().finally(() => decoder.close());
+  return { image, width: image.displayWidth, height: image.displayHeight };
+}
+
 /** Draws frames on a canvas. They are decoded side by side, and drawn in the order that they came. */
 export class Painter {
   /** The picture's width over its height, once there is a picture. */
@@ -13,16 +25,15 @@ export class Painter {
   paint(frame: ArrayBuffer): Promise<void> {
     const header = new DataView(frame);
     const [x = 0, y = 0, width, height] = [0, 2, 4, 6].map((offset) => header.getUint16(offset));
-    const jpeg = new Blob([new Uint8Array(frame, HEADER_BYTES)], { type: 'image/jpeg' });
-    const decoded = createImageBitmap(jpeg);
+    const decoded = decode(new Uint8Array(frame, HEADER_BYTES));
     return this.inTurn(async () => {
-      const bitmap = await decoded;
-      const size = { width: width || bitmap.width, height: height || bitmap.height };
+      const { image, ...own } = await decoded;
+      const size = width && height ? { width, height } : own;
       const { canvas } = this;
       if (canvas && (canvas.width !== size.width || canvas.height !== size.height))
         Object.assign(canvas, size);
-      canvas?.getContext('2d', { alpha: false })?.drawImage(bitmap, x, y);
-      bitmap.close();
+      canvas?.getContext('2d', { alpha: false })?.drawImage(image, x, y);
+      image.close();
       this.shape.value = size.width / size.height;
     });
   }

@@ -1,8 +1,9 @@
 import type { Signal } from '@preact/signals';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
-import { forwardKeyboard } from './keyboard.ts';
+import { forwardKeyboard, sendText } from './keyboard.ts';
 import type { Link } from './link.ts';
 import { forwardMouse, forwardTouch } from './pointer.ts';
+import { openTextSink } from './text-sink.ts';
 
 /** Each change of width restarts the capture, so widths come in steps. */
 const WIDTH_STEP = 160;
@@ -57,11 +58,15 @@ export function Picture({ link, takenOver, hasKeyboard, isZoomed }: Props) {
     if (!takenOver || !picture || !field) return;
     const stop = new AbortController();
     const { signal } = stop;
-    const takeKeyboard = () => field.focus({ preventScroll: true });
+    const focused = openTextSink(picture, field, (text) => sendText(link, text), signal);
+    const noteFocus = ({ type }: Event) => {
+      hasKeyboard.value = type === 'focus';
+    };
+    for (const type of ['focus', 'blur']) focused.addEventListener(type, noteFocus, { signal });
+    hasKeyboard.value = document.activeElement === focused;
     const leave = () => picture.closest('.live')?.querySelector<HTMLElement>('.live-control')?.focus();
-    picture.addEventListener('focus', takeKeyboard, { signal });
-    forwardKeyboard(field, link, leave, signal);
-    forwardMouse(picture, link, takeKeyboard, signal);
+    forwardKeyboard(focused, link, leave, signal);
+    forwardMouse(picture, link, () => focused.focus({ preventScroll: true }), signal);
     forwardTouch(picture, link, signal);
     return () => {
       stop.abort();
@@ -73,9 +78,6 @@ export function Picture({ link, takenOver, hasKeyboard, isZoomed }: Props) {
     if (isZoomed) canvas.current?.scrollIntoView({ block: 'center', inline: 'center' });
   }, [isZoomed]);
 
-  const noteFocus = ({ type }: FocusEvent) => {
-    hasKeyboard.value = type === 'focus';
-  };
   return (
     <div class="live-window" data-zoomed={isZoomed}>
       <div class="live-picture" style={{ '--shape': shape ?? 16 / 9 }} data-blank={!shape}>
@@ -83,6 +85,7 @@ export function Picture({ link, takenOver, hasKeyboard, isZoomed }: Props) {
           ref={canvas}
           role={takenOver ? 'application' : 'img'}
           aria-label="Live view"
+          aria-describedby="live-status"
           tabIndex={takenOver || isZoomed ? 0 : undefined}
         />
         {takenOver && (
@@ -95,8 +98,6 @@ export function Picture({ link, takenOver, hasKeyboard, isZoomed }: Props) {
             autocomplete="off"
             autocapitalize="off"
             spellcheck={false}
-            onFocus={noteFocus}
-            onBlur={noteFocus}
           />
         )}
         {link.marks.value.map(({ id, x, y }) => (

@@ -76,8 +76,6 @@ export function forwardTouch(picture: HTMLElement, link: Link, signal: AbortSign
 
   function begin(event: PointerEvent): void {
     if (event.pointerType !== 'touch') return;
-    // No mouse events follow, and the phone's keyboard stays as it is.
-    event.preventDefault();
     abandon();
     if (!event.isPrimary) return;
     const last = placeOf(picture, event);
@@ -120,6 +118,8 @@ export function forwardTouch(picture: HTMLElement, link: Link, signal: AbortSign
     for (const type of ['press', 'lift'] as const) left(type, last, isSecond ? 2 : 1);
   }
 
+  // No mouse events follow, and the phone's keyboard stays as it is.
+  picture.addEventListener('touchend', (event) => event.cancelable && event.preventDefault(), { signal });
   picture.addEventListener('pointerdown', begin, { signal });
   picture.addEventListener('pointermove', move, { signal });
   picture.addEventListener('pointerup', end, { signal });

@@ -27,6 +27,12 @@ async function openProbe(more = '', person = rig.person) {
   return { events, got };
 }
 
+async function compose(page) {
+  const ime = await page.context().newCDPSession(page);
+  await ime.send('Input.imeSetComposition', { text: 'にほん', selectionStart: 3, selectionEnd: 3 });
+  await ime.send('Input.insertText', { text: '日本' });
+}
+
 test('takes no input before a takeover', async () => {
   const { events, got } = await openProbe();
   const viewer = await connectViewer(rig.console);
@@ -74,9 +80,7 @@ test('passes on keys, chords, pasted and composed text, and says how to get the 
   await page.evaluate(() => navigator.clipboard.writeText('pasted 🙂'));
   await page.keyboard.press('Control+v');
   await got({ value: 'pasted 🙂' });
-  const ime = await page.context().newCDPSession(page);
-  await ime.send('Input.imeSetComposition', { text: 'にほん', selectionStart: 3, selectionEnd: 3 });
-  await ime.send('Input.insertText', { text: '日本' });
+  await compose(page);
   await got({ value: 'pasted 🙂日本' });
   for (const chord of ['Shift+ArrowLeft', 'Control+c', 'End', 'Control+v']) await page.keyboard.press(chord);
   await got({ value: 'pasted 🙂日本本' });
@@ -88,16 +92,18 @@ test('passes on keys, chords, pasted and composed text, and says how to get the 
   expect(await rig.js(`document.querySelector('textarea').value`)).toBe('pasted 🙂日本本');
 });
 
-test("takes a Mac's ⌘ for Ctrl", async () => {
+test("takes ⌘ for Ctrl, and composed text, in a Mac's browser that lacks Chromium's newer interfaces", async () => {
   const person = await rig.visit();
   const { page } = person;
-  await page.addInitScript(`Object.defineProperty(navigator, 'platform', { value: 'MacIntel' })`);
+  await page.addInitScript(`Object.defineProperty(navigator, 'platform', { value: 'MacIntel' });
+    delete window.EditContext; delete window.ImageDecoder`);
   await page.reload();
   const { got } = await openProbe('', person);
   await person.takeOver();
   await person.click(0.5, 0.2);
   for (const key of ['o', 'l', 'd', 'Meta+a', 'n']) await page.keyboard.press(key);
-  await got({ type: 'input', value: 'n' });
+  await compose(page);
+  await got({ value: 'n日本' });
   await page.close();
 });
 
