@@ -30,6 +30,11 @@ describe('a click returns the effect of', () => {
       'a transition',
       () => `out.ontransitionend = () => ${DONE}; out.style.cssText = 'transition: opacity .2s; opacity: .5'`,
     ],
+    [
+      'an observer, after a first effect',
+      () => `out.append('…'); new ResizeObserver(() => ${DONE}).observe(go)`,
+    ],
+    ['a scroll handler', () => `out.style.height = '9000px'; onscroll = () => ${DONE}; scrollTo(0, 50)`],
     ['an observer', () => `new IntersectionObserver(() => ${DONE}).observe(out)`],
   ])('%s', async (_, handler) => {
     await b.open(pageWith(handler()));

@@ -27,6 +27,7 @@ const DRIVEN = [
   '--disable-background-timer-throttling',
   '--disable-backgrounding-occluded-windows',
   '--disable-renderer-backgrounding',
+  '--disable-smooth-scrolling',
   // No agent could answer these.
   '--deny-permission-prompts',
   '--disable-hang-monitor',
@@ -35,7 +36,7 @@ const DRIVEN = [
   // A login kept in localStorage reaches the disk sooner.
   '--enable-aggressive-domstorage-flushing',
   // These cost time on every launch or navigation, and an agent gains nothing by them.
-  '--disable-features=BackForwardCache,PreloadTopChromeWebUI,RenderDocument,WebUIOmniboxAimPopup,WebUIOmniboxPopup',
+  '--disable-features=BackForwardCache,DeferRendererTasksAfterInput,PreloadTopChromeWebUI,RenderDocument,WebUIOmniboxAimPopup,WebUIOmniboxPopup',
 ];
 
 /** What a browser needs to find its fonts, language, proxy and certificates. */

@@ -5,7 +5,7 @@ export class Frame {
   readonly children = new Set<Frame>();
   /** Set once the current document has been opened. */
   current: PageDocument | undefined;
-  private navigations = 0;
+  private opening: Promise<PageDocument> | undefined;
   private owner: { document: PageDocument; id: number } | undefined;
 
   constructor(
@@ -19,9 +19,15 @@ export class Frame {
 
   async document(): Promise<PageDocument> {
     while (!this.current) {
-      const { navigations } = this;
-      const opened = await PageDocument.open(this.session, this.id, this.tree.timerChannel);
-      if (navigations === this.navigations) this.current ??= opened;
+      this.opening ??= PageDocument.open(this.session, this.id, this.tree.timerChannel);
+      const { opening } = this;
+      try {
+        const opened = await opening;
+        if (opening === this.opening) this.current = opened;
+      } catch (error) {
+        if (opening === this.opening) this.opening = undefined;
+        throw error;
+      }
     }
     return this.current;
   }
@@ -45,8 +51,7 @@ export class Frame {
   dropDocument(): void {
     for (const child of this.children) this.tree.remove(child);
     for (const ref of this.current?.refs.values() ?? []) this.tree.elements.delete(ref);
-    this.current = undefined;
-    this.navigations++;
+    this.current = this.opening = undefined;
   }
 }
 
@@ -74,6 +79,11 @@ export class FrameTree {
 
   has(frameId: string): boolean {
     return this.frames.has(frameId);
+  }
+
+  /** The documents in which the reader has been started. */
+  openDocuments(): PageDocument[] {
+    return this.main.all().flatMap((frame) => frame.current ?? []);
   }
 
   follow(session: Session): void {

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Protocol } from 'devtools-protocol';
 import { CdpError, type Session } from './cdp.ts';
 import type { Answer, PageApi } from './page/api.ts';
-import { type PageScript, pageScript } from './page-scripts.ts';
+import { type PageScript, pageFunction } from './page-scripts.ts';
 
 /** Something about an element that stops a step. The message reads on from the element's name. */
 export class Obstacle extends Error {
@@ -20,6 +20,8 @@ export class PageDocument {
   readonly refs = new Map<number, string>();
   /** Nodes whose listeners the reader has been told of. */
   knownListeners = new Set<number>();
+  /** A protocol handle on the document's node, once one has been needed. */
+  handle: string | undefined;
 
   private constructor(
     readonly session: Session,
@@ -31,7 +33,9 @@ export class PageDocument {
     const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'handspan' });
     const readerName = `r${randomBytes(6).toString('hex')}`;
     const document = new PageDocument(session, world.executionContextId, readerName);
-    document.load('reader', { readerName, timerChannel });
+    // The long script is the same text for every document, so the browser compiles it only once.
+    document.run(`void (globalThis.startReader = ${pageFunction('reader')})`);
+    document.run(`startReader("${timerChannel}", "${readerName}")`);
     return document;
   }
 
@@ -45,7 +49,7 @@ export class PageDocument {
     const answer: Answer = JSON.parse(value);
     if (!('obstacle' in answer)) return answer.value as Awaited<ReturnType<PageApi[M]>>;
     if (answer.obstacle !== 'needs_script') throw new Obstacle(answer.obstacle, answer.message);
-    this.load(answer.message as PageScript);
+    this.run(`${pageFunction(answer.message as PageScript)}()`);
     return this.call(method, ...args);
   }
 
@@ -89,10 +93,7 @@ export class PageDocument {
     return (await called).result.value;
   }
 
-  private load(script: PageScript, constants?: Record<string, string>): void {
-    this.session.post('Runtime.evaluate', {
-      expression: pageScript(script, constants),
-      contextId: this.contextId,
-    });
+  private run(expression: string): void {
+    this.session.post('Runtime.evaluate', { expression, contextId: this.contextId });
   }
 }

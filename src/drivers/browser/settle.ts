@@ -10,16 +10,14 @@ const { settleMs, pageLoadMs, downloadMs } = browserLimits;
 /** How long a new tab may take to show where it is going. */
 const POPUP_MS = 3000;
 
-const openDocuments = (tab: Tab) => tab.frames.main.all().flatMap((frame) => frame.current ?? []);
-
 /** From here on, what the page starts counts as a reaction. */
 export async function beginWatching(op: Operation): Promise<void> {
   const { tab } = op;
-  const main = await tab.frames.main.document();
+  await tab.frames.main.document();
   tab.traffic.beginWatching();
   tab.expectedDownloads = tab.news.downloads.length;
   tab.chooser = tab.refused = undefined;
-  const documents = [...new Set([main, ...openDocuments(tab)])];
+  const documents = tab.frames.openDocuments();
   await op.within(Promise.all(documents.map((one) => one.call('beginWatching').catch(unlessGone))), settleMs);
 }
 
@@ -27,7 +25,7 @@ export async function beginWatching(op: Operation): Promise<void> {
 async function quietDocuments(op: Operation, ms: number): Promise<boolean> {
   const { tab } = op;
   const ask = async () => {
-    const documents = new Set([await tab.frames.main.document(), ...openDocuments(tab)]);
+    const documents = new Set([await tab.frames.main.document(), ...tab.frames.openDocuments()]);
     const answers = await Promise.all(
       [...documents].map((one) => one.call('untilQuiet', ms).catch(unlessGone)),
     );

@@ -3,6 +3,7 @@
 import { contentRange, elementAt, isVisible, lineage } from './flat-tree.ts';
 import { elementOf, Obstacle } from './ids.ts';
 import { describe, forgetLabels, labelsOf } from './names.ts';
+import { noteScroll } from './quiet.ts';
 import { CONTROLS, roleOf } from './roles.ts';
 import { isDisabled } from './states.ts';
 
@@ -68,8 +69,10 @@ export function requireEnabled(element: Element): void {
   if (isDisabled(control ?? element)) throw new Obstacle('disabled', 'is disabled');
 }
 
-export const bringIntoView = (element: Element, block: ScrollLogicalPosition = 'center') =>
+export function bringIntoView(element: Element, block: ScrollLogicalPosition = 'center'): void {
+  noteScroll();
   element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+}
 
 /** Scrolls only if it must. A sticky bar may cover one place in the viewport and leave another free. */
 export function aim(element: Element, scroll = false): Point & { scrolled: boolean } {

@@ -20,14 +20,53 @@ navigation.addEventListener('navigate', (event) => {
   else if (event.downloadRequest !== null) asked.downloads++;
 });
 
-const askHook = (detail: string) =>
+const askHook = (detail: 'begin' | 'pending' | 'observing') =>
   !dispatchEvent(new CustomEvent(timerChannel, { detail, cancelable: true }));
+
+const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
+
+/** Whether the action has had a plain effect, on the DOM or on a field. Loading counts as one. */
+let answered = true;
+let scrolledFrom = '0,0';
+
+const scrollPosition = () => `${scrollX},${scrollY}`;
+
+const firstChange = new MutationObserver(() => noteAnswer());
+
+function noteAnswer(): void {
+  answered = true;
+  firstChange.disconnect();
+}
+
+addEventListener('input', noteAnswer, { capture: true });
+
+/** Scroll handlers run only in the next frame. */
+export function noteScroll(): void {
+  scrolledFrom = '';
+}
 
 /** From here on, what the page starts counts as a reaction. */
 export function beginWatching(): void {
   asked = { downloads: 0 };
   earlier = new WeakSet(document.getAnimations());
+  answered = false;
+  scrolledFrom = scrollPosition();
+  firstChange.observe(document, EVERYTHING);
   askHook('begin');
+}
+
+/**
+ * Waiting for a frame costs up to 17 ms. It is needed if some of the page's code runs only then, and is worth
+ * it if the page has shown no reaction yet, which may be on its way from a worker or a database.
+ */
+function needsFrame(): boolean {
+  if (askHook('pending')) return true;
+  if (window !== top) return false;
+  const awaitsFocus =
+    document.activeElement === document.body && document.querySelector('[autofocus]') !== null;
+  return (
+    !answered || awaitsFocus || window.length > 0 || scrolledFrom !== scrollPosition() || askHook('observing')
+  );
 }
 
 function isAnimating(withinMs: number): boolean {
@@ -51,24 +90,23 @@ export const nextFrame = () =>
 /** Runs after every task that is already waiting. */
 const nextTask = () => scheduler.postTask(() => {}, { priority: 'user-visible' });
 
-/**
- * Resolves once a frame has passed, in which scroll handlers and observers run, with no change to the DOM
- * after it and no short timer or animation left.
- */
+/** Resolves once the DOM has stopped changing and no short timer or animation is left. */
 export async function untilQuiet(budgetMs: number): Promise<{ quiet: boolean } & typeof asked> {
   const deadline = performance.now() + budgetMs;
   let changed = false;
   const observer = new MutationObserver(() => {
     changed = true;
   });
-  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  observer.observe(document, EVERYTHING);
+  const isBusy = () => askHook('pending') || isAnimating(deadline - performance.now());
   let quiet = false;
-  while (!quiet && performance.now() < deadline) {
-    if (window === top || askHook('pending')) await nextFrame();
+  for (let turn = 0; !quiet && performance.now() < deadline; turn++) {
+    const framed = turn > 1 || needsFrame();
+    if (framed) await nextFrame();
     changed = false;
     await nextTask();
     await nextTask();
-    quiet = !changed && !askHook('pending') && !isAnimating(deadline - performance.now());
+    quiet = !changed && !isBusy() && (framed || !needsFrame());
   }
   observer.disconnect();
   const result = { quiet, ...asked };

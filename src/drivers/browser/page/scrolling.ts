@@ -1,5 +1,6 @@
 import { elementAt, lineage } from './flat-tree.ts';
 import { elementOf } from './ids.ts';
+import { noteScroll } from './quiet.ts';
 
 export type Direction = 'up' | 'down' | 'left' | 'right';
 
@@ -21,6 +22,7 @@ export function scrollBy(id: number | undefined, direction: Direction, pixels?: 
   const scrolls = (box: Element) =>
     hasRoom(box) && /auto|scroll/.test(getComputedStyle(box)[vertical ? 'overflowY' : 'overflowX']);
   const box = lineage(start ?? page).find((at) => at !== document.documentElement && scrolls(at)) ?? page;
+  noteScroll();
   const before = box[offset];
   const distance = (pixels ?? box[view] * 0.9) * (direction === 'up' || direction === 'left' ? -1 : 1);
   box.scrollBy({ [vertical ? 'top' : 'left']: distance, behavior: 'instant' });

@@ -56,12 +56,25 @@ watch('setTimeout', 'clearTimeout', timers);
 watch('setInterval', 'clearInterval', timers);
 watch('requestAnimationFrame', 'cancelAnimationFrame', frames);
 
+/** An observer's callback is a timer that any change of layout can set off, for the next frame. */
+let observing = false;
+
+for (const { prototype } of [ResizeObserver, IntersectionObserver]) {
+  prototype.observe = new Proxy(prototype.observe, {
+    apply(native, self, args) {
+      observing = true;
+      return apply(native, self, args);
+    },
+  });
+}
+
 addEventListener(timerChannel, (event) => {
-  if ((event as CustomEvent).detail === 'begin') {
+  const { detail } = event as CustomEvent;
+  if (detail === 'begin') {
     action++;
     timers.clear();
     frames.clear();
-  } else if (timers.size + frames.size > 0) event.preventDefault();
+  } else if (detail === 'observing' ? observing : timers.size + frames.size > 0) event.preventDefault();
 });
 
 export {};

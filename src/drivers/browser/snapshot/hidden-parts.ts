@@ -7,9 +7,9 @@ const PRESSES = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdo
 
 /** Tells the reader which elements listen for a press. */
 export async function markListeners(document: PageDocument): Promise<void> {
-  const { listeners } = await document.withHandle('document()', (objectId) =>
-    document.session.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true }),
-  );
+  document.handle ??= (await document.evaluate('document()')).objectId;
+  const everywhere = { objectId: document.handle ?? '', depth: -1, pierce: true };
+  const { listeners } = await document.session.send('DOMDebugger.getEventListeners', everywhere);
   const nodes = new Set(
     listeners.flatMap(({ type, backendNodeId }) => (PRESSES.has(type) && backendNodeId) || []),
   );

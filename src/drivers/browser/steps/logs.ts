@@ -95,6 +95,8 @@ async function replay(session: Session, ownMark: string): Promise<{ at: number; 
 
 export async function consoleLog(op: Operation, query: LogQuery): Promise<string> {
   const mask = await maskerFor(op);
+  // Turning the Runtime domain off again lets go of every handle.
+  for (const document of op.tab.frames.openDocuments()) document.handle = undefined;
   const replays = await Promise.all(
     [...op.tab.sessions].map((session) => replay(session, op.tab.frames.timerChannel).catch(unlessGone)),
   );

@@ -73,6 +73,8 @@ async function travel(
   const complaint = await op.within(start(), left());
   if (complaint === undefined) throw timedOut(op, wait);
   if (complaint === 'net::ERR_ABORTED') loading.callOff();
+  // The reader starts while the page loads. If that fails, it starts again when it is needed.
+  if (await op.until(() => loading.reached('commit'), left())) tab.frames.main.document().catch(() => {});
   const stage = wait.until === 'networkidle' ? 'load' : wait.until;
   const arrived = complaint === 'net::ERR_ABORTED' || (await op.until(() => loading.reached(stage), left()));
   if (!arrived || (wait.until === 'networkidle' && !(await untilNetworkIdle(op, left))))

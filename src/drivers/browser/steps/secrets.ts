@@ -29,7 +29,7 @@ export function maskSecrets(text: string, secrets: Iterable<string>): string {
 /** Masks what agents typed into this tab's password fields, and what is in them now. */
 export async function maskerFor({ tab }: Operation): Promise<(text: string) => string> {
   await tab.frames.main.document();
-  const documents = tab.frames.main.all().flatMap((frame) => frame.current ?? []);
+  const documents = tab.frames.openDocuments();
   const values = await Promise.all(
     documents.map((document) => document.call('passwordValues').catch(unlessGone)),
   );

@@ -1,0 +1,31 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import { serve } from '@hono/node-server';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Hono } from 'hono';
+
+export const PYTHON_DOCS = '/usr/share/doc/python3.11/html';
+
+export function installDebianPackages(): void {
+  const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+  const args = [path('../../scripts/install-packages.sh'), path('../peers/browser/debian-packages.txt')];
+  execFileSync('sh', args, { stdio: ['ignore', 2, 2] });
+}
+
+/** Serves a folder on loopback. */
+export async function serveFolder(root: string) {
+  const server = serve({
+    fetch: new Hono().use(serveStatic({ root })).fetch,
+    hostname: '127.0.0.1',
+    port: 0,
+  });
+  await once(server, 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
