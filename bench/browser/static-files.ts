@@ -13,10 +13,11 @@ export function installDebianPackages(): void {
   execFileSync('sh', args, { stdio: ['ignore', 2, 2] });
 }
 
-/** Serves a folder on loopback. */
-export async function serveFolder(root: string) {
+/** Serves a folder on loopback, under `prefix` if its pages link to one another by their places on disk. */
+export async function serveFolder(root: string, prefix = '') {
+  const files = serveStatic({ root, rewriteRequestPath: (path) => path.replace(prefix, '') });
   const server = serve({
-    fetch: new Hono().use(serveStatic({ root })).fetch,
+    fetch: new Hono().use(files).fetch,
     hostname: '127.0.0.1',
     port: 0,
   });

@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { startXSession } from '../desktop/x-session.ts';
 import { MAIN } from '../support/sandbox.ts';
-import { browserProcesses, mainProcess, ownBrowser } from './rig.ts';
+import { browserProcesses, mainProcess } from './browser-processes.ts';
+import { ownBrowser } from './rig.ts';
 import { attachment, OFFLINE } from './site.ts';
 
 const AS_ROOT = process.getuid() === 0 ? ['--no-sandbox'] : [];

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { browserProcesses, mainProcess, ownBrowser } from './rig.ts';
+import { browserProcesses, mainProcess } from './browser-processes.ts';
+import { ownBrowser } from './rig.ts';
 import { attachment } from './site.ts';
 
 const untilGone = (folder) => expect.poll(() => browserProcesses(folder)).toEqual([]);
@@ -27,7 +28,7 @@ test('a session login, and then a logout, survive a restart and a killed host or
 
   await b.signIn('bo');
   await killBrowser(sandbox.home);
-  expect((await b.fail('snapshot')).error).toContain('when the browser closed');
+  expect((await b.fail('snapshot')).code).toBe('tab_closed');
   expect(await b.who()).toBe('who=bo');
 
   await b.call('navigate', { url: logins.signOut });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { browserProcesses, useBrowser } from './rig.ts';
+import { browserProcesses } from './browser-processes.ts';
+import { useBrowser } from './rig.ts';
 import { refOf } from './site.ts';
 
 const b = useBrowser();
@@ -34,7 +35,15 @@ describe('a click returns the effect of', () => {
       'an observer, after a first effect',
       () => `out.append('…'); new ResizeObserver(() => ${DONE}).observe(go)`,
     ],
-    ['a scroll handler', () => `out.style.height = '9000px'; onscroll = () => ${DONE}; scrollTo(0, 50)`],
+    [
+      'work done in slices',
+      () =>
+        `out.append('…'); const c = new MessageChannel(); let n = 0; (c.port1.onmessage = () => ++n < 500 ? c.port2.postMessage(0) : ${DONE})()`,
+    ],
+    [
+      'a scroll handler',
+      () => `out.style.height = '9000px'; onscroll = () => ${DONE}; window.scrollTo(0, 50)`,
+    ],
     ['an observer', () => `new IntersectionObserver(() => ${DONE}).observe(out)`],
   ])('%s', async (_, handler) => {
     await b.open(pageWith(handler()));

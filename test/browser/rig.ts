@@ -1,6 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { isAlive } from '../support/processes.ts';
 import { createSandbox } from '../support/sandbox.ts';
 import { addLogins, OFFLINE, startSite } from './site.ts';
 
@@ -35,24 +33,6 @@ export function useBrowser({ config = {}, env = {} } = {}) {
   });
   return rig;
 }
-
-const procFile = (pid, name) => {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  } catch {
-    return '';
-  }
-};
-
-/** Every process of the browsers whose profile lies in this folder. */
-export const browserProcesses = (folder) =>
-  readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .map((name) => ({ pid: Number(name), command: procFile(name, 'cmdline').replaceAll('\0', ' ') }))
-    .filter(({ pid, command }) => command.includes(`--user-data-dir=${folder}`) && isAlive(pid));
-
-export const mainProcess = (folder) =>
-  browserProcesses(folder).find(({ command }) => !command.includes('--type='));
 
 /** A site and a handspan for one test alone. */
 export async function ownBrowser({ config = {}, env = {} } = {}) {

@@ -98,6 +98,11 @@ describe('covers', () => {
     );
   });
 
+  test("an editor's frame, whose body has listeners", async () => {
+    const page = await b.open('<iframe srcdoc="<body contenteditable onclick=1>Draft"></iframe>');
+    expect((await b.call('fill', { ref: refOf(page, 'textbox'), value: 'Final' })).text).toContain(': Final');
+  });
+
   test('a frame that moves between sites', async () => {
     const home = b.site.add('<p>Home again');
     const away = b.site.add(`<a href="${home}">Back</a>`, { host: 'away.test' });

@@ -17,9 +17,13 @@ export class Frame {
     parent?.children.add(this);
   }
 
+  get depth(): number {
+    return this.parent ? this.parent.depth + 1 : 0;
+  }
+
   async document(): Promise<PageDocument> {
     while (!this.current) {
-      this.opening ??= PageDocument.open(this.session, this.id, this.tree.timerChannel);
+      this.opening ??= PageDocument.open(this, this.tree.timerChannel);
       const { opening } = this;
       try {
         const opened = await opening;
@@ -38,7 +42,7 @@ export class Frame {
     const document = await this.parent.document();
     if (this.owner?.document !== document) {
       const { backendNodeId } = await document.session.send('DOM.getFrameOwner', { frameId: this.id });
-      this.owner = { document, id: await document.handOver('idOf', backendNodeId) };
+      this.owner = { document, id: await document.handOver('idOf', [backendNodeId]) };
     }
     return this.owner;
   }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Protocol } from 'devtools-protocol';
-import { CdpError, type Session } from './cdp.ts';
+import { CdpError, type Session, unlessGone } from './cdp.ts';
+import type { Frame } from './frames.ts';
 import type { Answer, PageApi } from './page/api.ts';
 import { type PageScript, pageFunction } from './page-scripts.ts';
 
@@ -20,7 +21,7 @@ export class PageDocument {
   readonly refs = new Map<number, string>();
   /** Nodes whose listeners the reader has been told of. */
   knownListeners = new Set<number>();
-  /** A protocol handle on the document's node, once one has been needed. */
+  /** A handle on the document's node in the page's own world, once one has been needed. */
   handle: string | undefined;
 
   private constructor(
@@ -29,8 +30,9 @@ export class PageDocument {
     readonly name: string,
   ) {}
 
-  static async open(session: Session, frameId: string, timerChannel: string): Promise<PageDocument> {
-    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'handspan' });
+  static async open({ session, id: frameId, depth }: Frame, timerChannel: string): Promise<PageDocument> {
+    // In a world shared with the parent, an element first seen from there would not be of this frame's classes.
+    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: `handspan-${depth}` });
     const readerName = `r${randomBytes(6).toString('hex')}`;
     const document = new PageDocument(session, world.executionContextId, readerName);
     // The long script is the same text for every document, so the browser compiles it only once.
@@ -77,20 +79,26 @@ export class PageDocument {
     }
   }
 
-  /** Passes a node that only the protocol can name to the reader. */
-  async handOver<M extends 'idOf' | 'keepClosedRoot' | 'markListening'>(
+  /** Passes nodes that only the protocol can name to the reader, leaving out any that have gone. */
+  async handOver<M extends 'idOf' | 'keepClosedRoots' | 'markListening'>(
     method: M,
-    backendNodeId: number,
+    backendNodeIds: number[],
   ): Promise<ReturnType<PageApi[M]>> {
-    const { object } = await this.session.send('DOM.resolveNode', {
-      backendNodeId,
-      executionContextId: this.contextId,
-    });
-    const { objectId = '' } = object;
-    const functionDeclaration = `function () { return ${this.name}.${method}(this); }`;
-    const called = this.session.send('Runtime.callFunctionOn', { objectId, functionDeclaration });
-    this.session.post('Runtime.releaseObject', { objectId });
-    return (await called).result.value;
+    const { session, contextId: executionContextId } = this;
+    const objectGroup = randomBytes(6).toString('hex');
+    const resolve = (backendNodeId: number) =>
+      session.send('DOM.resolveNode', { backendNodeId, executionContextId, objectGroup }).catch(unlessGone);
+    try {
+      const nodes = await Promise.all(backendNodeIds.map(resolve));
+      const { result } = await session.send('Runtime.callFunctionOn', {
+        executionContextId,
+        functionDeclaration: `(...nodes) => ${this.name}.${method}(...nodes)`,
+        arguments: nodes.flatMap((node) => (node?.object.objectId ? { objectId: node.object.objectId } : [])),
+      });
+      return result.value;
+    } finally {
+      session.post('Runtime.releaseObjectGroup', { objectGroup });
+    }
   }
 
   private run(expression: string): void {

@@ -5,7 +5,7 @@ import type { Download } from './downloads.ts';
 import { describeDialog, type Operation } from './operation.ts';
 import { formatChanges } from './snapshot/changes.ts';
 import { formatLines, totalSize } from './snapshot/format.ts';
-import { type Line, readSnapshot, type Snapshot } from './snapshot/read.ts';
+import { type Line, markInView, readSnapshot, type Snapshot } from './snapshot/read.ts';
 import type { Tab } from './tab.ts';
 
 export interface Report {
@@ -50,6 +50,7 @@ export async function viewPage(op: Operation, maxChars: number, whole: boolean):
     ? formatChanges(before.lines, now.lines, refsIn(tab), budget * GLANCE)
     : undefined;
   const fits = totalSize(now.lines) <= budget;
+  if (changes === undefined && !fits) await markInView(now.lines);
   const body = changes ?? formatLines(now.lines, refsIn(tab), fits ? budget : budget * GLANCE);
   if (changes === undefined && !body) op.notes.push('The page is empty.');
   else if (!heading && !body) op.notes.push('Nothing on the page changed.');

@@ -33,10 +33,17 @@ function spotsOf(element: Element): Point[] {
 
 const controlAround = (element: Element) => lineage(element).find((at) => CONTROLS.has(roleOf(at)));
 
+/** In a diagram, a shape's text lets the pointer through to the shape. */
+const isCaptionOf = (text: Element, shape: Element) =>
+  text instanceof SVGTextContentElement &&
+  shape instanceof SVGGeometryElement &&
+  getComputedStyle(text).pointerEvents === 'none';
+
 /** Whether a press on `hit` is one on `element`: on a part of it, on its label, or on the control that it is part of. */
 function reaches(hit: Element, element: Element): boolean {
   const control = controlAround(hit);
   if (control === hit && lineage(element).includes(hit)) return true;
+  if (isCaptionOf(element, hit)) return true;
   return lineage(hit).some(
     (at) => at === element || (at instanceof HTMLLabelElement && at.control === element && !control),
   );

@@ -1,9 +1,9 @@
 import { aim, bringIntoView, endGuard, guardPress, requireEnabled, throughFrame } from './aim.ts';
 import { htmlOf, markdownOf, passwordValues, query, showsText, textOf } from './content.ts';
 import * as fields from './fields.ts';
-import { isVisible, keepClosedRoot } from './flat-tree.ts';
+import { isVisible, keepClosedRoots } from './flat-tree.ts';
 import { elementOf, idOf, Obstacle } from './ids.ts';
-import { readLines } from './lines.ts';
+import { inViewport, readLines } from './lines.ts';
 import { listening, suspectedHosts } from './outline.ts';
 import { watchPerson } from './persons-typing.ts';
 import { beginWatching, nextFrame, untilQuiet } from './quiet.ts';
@@ -18,7 +18,8 @@ export const api = {
   endGuard,
   htmlOf,
   idOf,
-  keepClosedRoot,
+  inViewport,
+  keepClosedRoots,
   markdownOf,
   nextFrame,
   passwordValues,

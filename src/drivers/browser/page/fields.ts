@@ -102,11 +102,18 @@ function requireAcceptable(field: HTMLInputElement | HTMLTextAreaElement, value:
   }
 }
 
+/** How a field takes a value. A `code` editor draws its own text and keeps only a part of it in the field. */
+export type Entry = 'picker' | 'line' | 'lines' | 'rich' | 'code';
+
+function entryOf(field: Element): Entry {
+  if (field instanceof HTMLInputElement) return PICKED.has(field.type) ? 'picker' : 'line';
+  if (field instanceof HTMLTextAreaElement) return isProxy(field) ? 'code' : 'lines';
+  if (Reflect.get(field, 'editContext')) return 'code';
+  return field.parentElement?.isContentEditable ? 'lines' : 'rich';
+}
+
 /** Selects the field's content for the driver to type over, or sets it if it has a picker. */
-export function beginFill(
-  id: number,
-  value: string,
-): { needs: 'text' | 'keys' | 'nothing'; secret: boolean } {
+export function beginFill(id: number, value: string): { entry: Entry; secret: boolean } {
   const field = fieldOf(id);
   if (isTextField(field) ? field.type === 'file' : !isEditable(field)) {
     requireEnabled(field);
@@ -116,18 +123,24 @@ export function beginFill(
   requireWritable(field);
   if (isTextField(field)) requireAcceptable(field, value);
   focus(field);
-  if (!isTextField(field)) {
-    getSelection()?.selectAllChildren(field);
-    // A rich editor keeps a selection of its own, which follows its Select All key.
-    return { needs: field.parentElement?.isContentEditable ? 'text' : 'keys', secret: false };
-  }
-  if (PICKED.has(field.type)) {
-    field.value = value;
-    announce(field);
-    return { needs: 'nothing', secret: false };
-  }
-  field.select();
-  return { needs: 'text', secret: isPassword(field) };
+  const entry = entryOf(field);
+  if (entry === 'picker') announce(Object.assign(field, { value }));
+  else if (entry !== 'code' && isTextField(field)) field.select();
+  else if (entry !== 'code') getSelection()?.selectAllChildren(field);
+  return { entry, secret: isPassword(field) };
+}
+
+/** A code editor indents and closes brackets in what is typed, but not in what is pasted. Returns whether it took it. */
+export function paste(id: number, text: string): boolean {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  const event = new ClipboardEvent('paste', {
+    clipboardData,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  });
+  return !fieldOf(id).dispatchEvent(event);
 }
 
 export function readField(id: number): string {

@@ -3,8 +3,8 @@
 /** Scripts cannot reach a closed root from its host, so the driver hands each one over. */
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
-export function keepClosedRoot(root: ShadowRoot): void {
-  closedRoots.set(root.host, root);
+export function keepClosedRoots(...roots: ShadowRoot[]): void {
+  for (const root of roots) closedRoots.set(root.host, root);
 }
 
 export const shadowOf = (element: Element) => element.shadowRoot ?? closedRoots.get(element);
@@ -14,7 +14,7 @@ export const isElement = (node: Node): node is Element => node.nodeType === Node
 export const isText = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
 
 export function forEachChild(element: Element, visit: (child: Node) => void): void {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  const assigned = element.localName === 'slot' ? (element as HTMLSlotElement).assignedNodes?.() : undefined;
   if (assigned?.length) for (const child of assigned) visit(child);
   else
     for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling)
@@ -62,7 +62,8 @@ export const focusedElement = () => innermost((root) => root.activeElement);
 export const elementAt = (x: number, y: number) => innermost((root) => root.elementFromPoint(x, y));
 
 /** A closed `details` draws only its summary. */
-export const isFolded = (element: Element) => element instanceof HTMLDetailsElement && !element.open;
+export const isFolded = (element: Element) =>
+  element.localName === 'details' && !element.hasAttribute('open');
 
 export function isVisible(element: Element): boolean {
   if (getComputedStyle(element).display !== 'contents') {

@@ -2,8 +2,14 @@
 
 const ids = new WeakMap<Element, number>();
 const elements = new Map<number, WeakRef<Element>>();
-const collected = new FinalizationRegistry<number>((id) => elements.delete(id));
+
 let lastId = 0;
+let sweepAt = 50_000;
+
+function forgetCollected(): void {
+  for (const [id, element] of elements) if (!element.deref()) elements.delete(id);
+  sweepAt = Math.max(sweepAt, elements.size * 2);
+}
 
 export function idOf(element: Element): number {
   let id = ids.get(element);
@@ -11,7 +17,7 @@ export function idOf(element: Element): number {
     id = ++lastId;
     ids.set(element, id);
     elements.set(id, new WeakRef(element));
-    collected.register(element, id);
+    if (elements.size > sweepAt) forgetCollected();
   }
   return id;
 }
@@ -26,8 +32,10 @@ export class Obstacle extends Error {
   }
 }
 
+export const findElement = (id: number) => elements.get(id)?.deref();
+
 export function elementOf(id: number): Element {
-  const element = elements.get(id)?.deref();
+  const element = findElement(id);
   if (!element?.isConnected) throw new Obstacle('stale_ref', 'is no longer on the page');
   return element;
 }

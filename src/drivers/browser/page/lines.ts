@@ -1,10 +1,10 @@
 import { elementAt, focusedElement, lineage } from './flat-tree.ts';
-import { elementOf, idOf } from './ids.ts';
+import { elementOf, findElement, idOf } from './ids.ts';
 import { outline, suspectedHosts } from './outline.ts';
 import { type Item, withoutEchoes } from './tidy.ts';
 
 /** A ref goes between `head` and `tail`. Tuples, since a long page has tens of thousands. */
-export type PageLine = [depth: number, head: string, tail: string, id: number, hasRef: 0 | 1, inView: 0 | 1];
+export type PageLine = [depth: number, head: string, tail: string, id: number, hasRef: 0 | 1];
 
 export interface PageLines {
   url: string;
@@ -24,15 +24,12 @@ function topModal(): Element | undefined {
 export function readLines(rootId?: number): PageLines {
   const root = rootId ? elementOf(rootId) : (topModal() ?? document.documentElement);
   const lines: PageLine[] = [];
-  const [width, height] = [innerWidth, innerHeight];
 
   function write(item: Item, depth: number): void {
-    const { top, bottom, left, right } = item.element.getBoundingClientRect();
-    const inView = bottom > 0 && top < height && right > 0 && left < width;
     const head = item.name ? `${item.role} ${JSON.stringify(item.name)}` : item.role;
     const tail =
       item.states + (item.target ? ` -> ${item.target}` : '') + (item.value ? `: ${item.value}` : '');
-    lines.push([depth, head, tail, idOf(item.element), item.hasRef ? 1 : 0, inView ? 1 : 0]);
+    lines.push([depth, head, tail, idOf(item.element), item.hasRef ? 1 : 0]);
     if (item.children) for (const child of item.children) write(child, depth + 1);
   }
 
@@ -46,4 +43,13 @@ export function readLines(rootId?: number): PageLines {
     focused: focused && focused !== document.body ? idOf(focused) : undefined,
     suspects: suspectedHosts.length > 0,
   };
+}
+
+/** Asked for apart from the lines, since only a page that does not fit needs it. */
+export function inViewport(ids: number[]): number[] {
+  const [width, height] = [innerWidth, innerHeight];
+  return ids.filter((id) => {
+    const box = findElement(id)?.getBoundingClientRect();
+    return box && box.bottom > 0 && box.top < height && box.right > 0 && box.left < width;
+  });
 }

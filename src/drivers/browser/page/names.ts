@@ -56,13 +56,16 @@ function generated(element: Element, pseudo: string): string {
 }
 
 function fromContent(element: Element, path: Path): string {
-  let text = generated(element, '::before');
+  // Asking costs more than all else here, and within a name it is nearly always an empty icon that has any.
+  const mayGenerate =
+    element === path.named || !element.hasChildNodes() || path.viaLabelledBy || element.localName === 'label';
+  let text = mayGenerate ? generated(element, '::before') : '';
   forEachChild(element, (child) => {
     if (isFolded(element) && child.nodeName !== 'SUMMARY') return;
     if (isText(child)) text += child.data;
     else if (isElement(child)) text += fromDescendant(child, path);
   });
-  return text + generated(element, '::after');
+  return mayGenerate ? text + generated(element, '::after') : text;
 }
 
 function embeddedValue(element: Element, role: string): string | undefined {
@@ -109,10 +112,15 @@ function fromMarkup(element: Element, path: Path): string {
   if (labelled.trim()) return labelled;
   if (element instanceof HTMLInputElement) {
     if (element.type === 'image') return element.alt || element.value || element.title || 'Submit';
+    if (element.type === 'file') return element.title || 'Choose File';
     const fallback = BUTTON_DEFAULTS.get(element.type);
     return fallback === undefined ? '' : (element.getAttribute('value') ?? fallback);
   }
   if (element instanceof HTMLImageElement) return element.alt;
+  if (element instanceof SVGUseElement) {
+    const symbol = (element.getRootNode() as Document).getElementById(element.href.baseVal.slice(1));
+    return symbol?.querySelector('title')?.textContent ?? '';
+  }
   if (element instanceof HTMLOptionElement) return element.label;
   const tag = CAPTIONS.get(element.localName);
   const caption = tag && [...element.children].find((child) => child.localName === tag);

@@ -3,7 +3,7 @@
 import { forEachChild, isElement, isFolded, isText, shadowOf, squeeze } from './flat-tree.ts';
 import { forgetLabels, nameOf } from './names.ts';
 import { CELLS, CONTROLS, isEditingHost, REGIONS, roleOf } from './roles.ts';
-import { isTextField, linkTarget, shownValue, statesOf } from './states.ts';
+import { linkTarget, shownValue, statesOf } from './states.ts';
 import { type Item, plainText, tidy } from './tidy.ts';
 
 /** Collects one element's content. Text runs on across inline elements until something ends the line. */
@@ -23,6 +23,15 @@ interface Inherited {
 const SKIPPED = /^(script|style|noscript|template|head|title|desc|defs|datalist)$/;
 const LEAVES = /^(input|textarea|select|iframe|frame|img|video|audio|progress|meter)$/;
 const SHADOW_HOSTS = /^(div|span|section|article|aside|header|footer|main|nav|p)$/;
+const ROLELESS = /^(div|span|p|code|em|strong|b|i)$/;
+const UNNAMED = new Set(['', 'row', 'listitem', ...CELLS]);
+const MARKED = '[role],[aria-label],[aria-hidden],[inert],[draggable],[contenteditable]';
+/** Icon libraries hide every icon, even one that has been given a name. */
+const UNSEEN = '[inert],[aria-hidden=true]:not(svg[aria-label])';
+const AUTHOR_NAMED = '[aria-label],[aria-labelledby]';
+const DESCRIBED = `${AUTHOR_NAMED},[title],[aria-selected],[aria-expanded],[aria-sort],[aria-current],[aria-pressed]`;
+const NESTED_CONTROLS = 'a,button,input,select,textarea,slot,[role]';
+const ICON_PIXELS = 100;
 const NEEDS_NAME = /^(region|group|img|figure)$/;
 
 /** Elements with a click listener, which only the driver can see. */
@@ -33,10 +42,9 @@ export const suspectedHosts: Element[] = [];
 
 let here = { origin: '', page: '' };
 
-function suspectHost(element: Element): void {
-  const tag = element.localName;
+function suspectHost(element: Element, tag: string): void {
   const custom = tag.includes('-');
-  if (!custom && (element.firstChild || !SHADOW_HOSTS.test(tag))) return;
+  if (!custom && (!SHADOW_HOSTS.test(tag) || element.hasChildNodes())) return;
   if (examined.has(element) || shadowOf(element)) return;
   if (custom ? !element.matches(':defined') : !element.getBoundingClientRect().height) return;
   examined.add(element);
@@ -72,29 +80,36 @@ function childrenOf(element: Element, inherited: Inherited, showText = true): It
 }
 
 /** A styled checkbox or upload button is often a label whose input is not drawn. */
-function hiddenControlOf(element: Element): Element | undefined {
-  const control = element instanceof HTMLLabelElement ? element.control : null;
-  if (!(control instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(control.type))
-    return undefined;
-  return control.checkVisibility({ visibilityProperty: true }) ? undefined : control;
+const isHiddenToggle = (control: Element) =>
+  control.matches('[type=checkbox],[type=radio],[type=file]') &&
+  !control.checkVisibility({ visibilityProperty: true });
+
+/** A closed accordion often keeps its content, in a box with no height. */
+function overflowOf(element: Element, { overflowY }: CSSStyleDeclaration): 'fits' | 'scrolls' | 'collapsed' {
+  if (overflowY === 'visible' || element.scrollHeight <= element.clientHeight + 1) return 'fits';
+  if (element.clientHeight === 0 && !LEAVES.test(element.localName)) return 'collapsed';
+  return overflowY === 'auto' || overflowY === 'scroll' ? 'scrolls' : 'fits';
 }
 
-function scrolls(element: Element, style: CSSStyleDeclaration): boolean {
-  if (!element.firstElementChild && element.localName !== 'div') return false;
-  return /^(auto|scroll)$/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1;
-}
+/** Whether a control's name already says all that it holds. */
+const isSaidByName = (element: Element, role: string) =>
+  (role === 'link' || role === 'button') &&
+  !element.matches(AUTHOR_NAMED) &&
+  !element.querySelector(NESTED_CONTROLS);
 
 function itemFor(element: Element, role: string, inherited: Inherited, source = element): Item {
   const control = CONTROLS.has(role);
-  const plain = role === '' || role === 'row' || role === 'listitem' || CELLS.has(role);
-  const name = plain && !element.hasAttributes() ? '' : nameOf(source, role);
-  const isLeaf = LEAVES.test(element.localName) || isEditingHost(element);
-  const bare = plain && !element.hasAttributes();
+  const bare = !control && UNNAMED.has(role) && !element.matches(DESCRIBED);
+  const name = bare ? '' : nameOf(source, role);
+  const isLeaf =
+    LEAVES.test(element.localName) ||
+    (control && role !== 'link' && isEditingHost(element)) ||
+    isSaidByName(element, role);
   return {
     role: role || 'generic',
     name,
     states: bare ? '' : statesOf(source, role, name, control),
-    value: bare || (role === 'link' && !isTextField(source)) ? '' : shownValue(source),
+    value: bare || role === 'link' ? '' : shownValue(source),
     target: role === 'link' ? linkTarget(element, here) : '',
     element,
     control,
@@ -106,62 +121,92 @@ function itemFor(element: Element, role: string, inherited: Inherited, source = 
 const holdsControl = (items: Item[] = []): boolean =>
   items.some((item) => item.control || holdsControl(item.children));
 
-/** A listener on a container usually serves its children, so it counts only on a small or row-like one. */
-function isOwnTarget(item: Item): boolean {
-  if (item.role === 'row') return true;
-  return !holdsControl(item.children) && (item.children?.length ?? 0) <= 4 && plainText(item).length <= 200;
+/**
+ * Whether a pointer cursor or a listener belongs to the element itself. A wrapper that holds only controls
+ * has it for them, and so, as a rule, does anything large that listens.
+ */
+function isOwnTarget(item: Item, invites: boolean): boolean {
+  const { children = [], role, name, element } = item;
+  if (role === 'row') return true;
+  if (invites) return Boolean(name) || !children.length || !children.every((child) => child.control);
+  if (children.length)
+    return !holdsControl(children) && children.length <= 4 && plainText(item).length <= 200;
+  const { width, height } = element.getBoundingClientRect();
+  return width * height > 0 && (Boolean(role) || Math.max(width, height) <= ICON_PIXELS);
 }
 
+/** Runs once for each element of the page, so it asks the DOM as few questions as it can. */
 function add(element: Element, content: Content, outer: Inherited): void {
   const tag = element.localName;
   if (SKIPPED.test(tag)) return;
-  const attributed = element.hasAttributes();
-  if (attributed && (element.ariaHidden === 'true' || element.hasAttribute('inert'))) return;
+  const marked = element.matches(MARKED);
+  if (marked && element.matches(UNSEEN)) return;
   const style = getComputedStyle(element);
   const { display } = style;
-  if (display === 'none' || (attributed && style.contentVisibility === 'hidden')) return;
+  const inline = display === 'contents' || display.startsWith('inline');
+  if (display === 'none' || (!inline && style.contentVisibility === 'hidden')) return;
   if (tag === 'br') endLine(content, outer.preformatted);
-  suspectHost(element);
+  suspectHost(element, tag);
 
   const visible = style.visibility === 'visible';
   const pointer = style.cursor === 'pointer';
   const preformatted = outer.preformatted || tag === 'pre';
-  const inherited = { pointer, inControl: outer.inControl, preformatted };
-  const inline = display === 'contents' || display.startsWith('inline');
-  const standIn = hiddenControlOf(element);
-  const role = visible ? roleOf(standIn ?? element) : '';
-  const mayAct = visible && !outer.inControl && tag !== 'body' && tag !== 'html' && !isLabel(element);
-  const draggable = mayAct && attributed && element.getAttribute('draggable') === 'true';
+  const isAlike = pointer === outer.pointer && preformatted === outer.preformatted;
+  const inherited = isAlike ? outer : { pointer, preformatted, inControl: outer.inControl };
+  const labelled = tag === 'label' ? (element as HTMLLabelElement).control : null;
+  const standIn = labelled && isHiddenToggle(labelled) ? labelled : undefined;
+  const role = visible && (marked || !ROLELESS.test(tag)) ? roleOf(standIn ?? element) : '';
+  const isPage = tag === 'body' || tag === 'html';
+  const mayAct = visible && !outer.inControl && !isPage && !labelled;
+  const draggable = mayAct && marked && element.getAttribute('draggable') === 'true';
   const invites = draggable || (mayAct && pointer && !outer.pointer);
   const listens = mayAct && listening.has(element);
-  const scrollable = visible && !inline && tag !== 'body' && tag !== 'html' && scrolls(element, style);
+  const overflow = inline || isPage ? 'fits' : overflowOf(element, style);
+  if (overflow === 'collapsed') return;
+  const scrollable = visible && overflow === 'scrolls';
 
-  if (!role && !invites && !listens && !scrollable) {
+  const isNamed = mayAct && marked && element.hasAttribute('aria-label');
+
+  if (!role && !invites && !listens && !scrollable && !isNamed) {
     if (inline) addChildren(element, content, inherited, visible);
     else addItems(content, childrenOf(element, inherited, visible), outer);
     return;
   }
 
   const item = itemFor(element, role, inherited, standIn);
-  if (!item.control && (invites || (listens && isOwnTarget(item)))) {
+  if (!item.control && (draggable || ((invites || listens) && isOwnTarget(item, invites)))) {
     item.states += draggable ? ' [draggable]' : ' [clickable]';
     item.control = item.hasRef = true;
-    if (!item.name && !item.children?.length) item.name = hintFor(element);
   }
+  if (item.control && !item.name && !item.children?.length) item.states += hintFor(element);
   if (scrollable) {
     item.states += ' [scrollable]';
     item.hasRef = true;
   }
-  const anonymous = !item.name && !item.states && (!role || NEEDS_NAME.test(role));
+  const [only, ...others] = item.children ?? [];
+  const isWrapper = !role && !item.hasRef && only !== undefined;
+  // Authors often put a control's label on its wrapper.
+  if (isWrapper && only.control && !others.length) lendName(item.name, only);
+  const anonymous = isWrapper || (!item.name && !item.states && (!role || NEEDS_NAME.test(role)));
   if (anonymous && !item.children?.length) return;
   addItems(content, anonymous ? (item.children ?? []) : tidy(item), outer);
 }
 
-const isLabel = (element: Element) => element instanceof HTMLLabelElement && element.control !== null;
+function lendName(name: string, control: Item): void {
+  if (name && !control.name)
+    Object.assign(control, { name, states: control.states.replace(/ \[hint: .*/, '') });
+}
 
-/** What an icon with no name has instead. */
-const hintFor = (element: Element) =>
-  squeeze(element.getAttribute('id') ?? element.getAttribute('class') ?? '').slice(0, 40);
+/** An icon with no name often has a telling id or class. */
+function hintFor(element: Element): string {
+  const icon = element.querySelector('[data-testid],[class*=icon],[class*=fa-],[class*=bi-]') ?? element;
+  const hint =
+    element.getAttribute('id') ||
+    element.getAttribute('name') ||
+    icon.getAttribute('data-testid') ||
+    icon.getAttribute('class');
+  return hint ? ` [hint: ${squeeze(hint).slice(0, 48)}]` : '';
+}
 
 export function outline(root: Element): Item[] {
   forgetLabels();

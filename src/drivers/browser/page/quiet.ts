@@ -87,8 +87,8 @@ export const nextFrame = () =>
     requestAnimationFrame(() => resolve(clearTimeout(timer)));
   });
 
-/** Runs after every task that is already waiting. */
-const nextTask = () => scheduler.postTask(() => {}, { priority: 'user-visible' });
+/** Runs only once the page has no task waiting. React renders in many short ones, and changes nothing until the last. */
+const nextLull = () => scheduler.postTask(() => {}, { priority: 'background' });
 
 /** Resolves once the DOM has stopped changing and no short timer or animation is left. */
 export async function untilQuiet(budgetMs: number): Promise<{ quiet: boolean } & typeof asked> {
@@ -104,8 +104,7 @@ export async function untilQuiet(budgetMs: number): Promise<{ quiet: boolean } &
     const framed = turn > 1 || needsFrame();
     if (framed) await nextFrame();
     changed = false;
-    await nextTask();
-    await nextTask();
+    await nextLull();
     quiet = !changed && !isBusy() && (framed || !needsFrame());
   }
   observer.disconnect();

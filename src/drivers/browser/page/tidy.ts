@@ -17,8 +17,9 @@ export interface Item {
 
 /** The words that a person would read there. */
 export function plainText(item: Item): string {
-  if (item.role === 'link' || item.role === 'button' || item.role === 'img') return item.name;
-  if (!item.children?.length) return item.value || (item.role === 'heading' ? item.name : '');
+  if (item.role === 'link' || item.role === 'button' || item.role === 'img') return item.value || item.name;
+  if (!item.children?.length)
+    return item.value || (item.role === 'heading' || item.role === 'generic' ? item.name : '');
   return item.children.map(plainText).filter(Boolean).join(' ');
 }
 
@@ -31,6 +32,8 @@ export function withoutEchoes(items: Item[], parentName = ''): Item[] {
     return !(parentName.includes(item.value) || labels(items[index - 1]) || labels(items[index + 1]));
   });
 }
+
+const isText = ({ role }: Item) => role === 'text';
 
 const isSimple = (cell: Item) =>
   CELLS.has(cell.role) &&
@@ -53,10 +56,10 @@ export function tidy(item: Item): Item[] {
   const [first] = children;
   item.children = children;
   if (item.role === 'row' && first && children.every(isSimple)) foldRow(item, children);
-  else if (children.length === 1 && first?.role === 'text' && !item.value) {
-    if (item.role === 'generic' && item.control && !item.name) item.name = first.value;
-    else item.value = first.value;
-    item.children = [];
+  else if (first && item.role === 'generic' && item.control && !item.name && children.every(isText)) {
+    Object.assign(item, { name: plainText(item), children: [] });
+  } else if (first && children.length === 1 && isText(first) && !item.value) {
+    Object.assign(item, { value: first.value, children: [] });
   } else if (!item.name && !item.states && !item.value && !item.hasRef && !CELLS.has(item.role)) {
     if (!first || (children.length === 1 && item.role === 'listitem')) return children;
   }

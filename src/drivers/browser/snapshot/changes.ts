@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { clipped, formatLine, type RefOf, totalSize } from './format.ts';
+import { clipped, formatLine, parentsOf, type RefOf, totalSize } from './format.ts';
 import type { Line } from './read.ts';
 
 /** Beyond this many edits the new page says more than the difference would. */
@@ -11,12 +11,15 @@ const identity = (line: Line) => `${line.document.name}:${line.id}`;
 const isSame = (a: Line, b: Line) =>
   a.head === b.head && a.tail === b.tail && (!a.hasRef || (a.id === b.id && a.document === b.document));
 
-/** Keeps the nesting among the lines that are shown. */
-function indented(lines: Line[], refOf: RefOf): string[] {
-  const open: number[] = [];
-  return lines.map((line) => {
-    while ((open.at(-1) ?? -1) >= line.depth) open.pop();
-    return formatLine(line, refOf, open.push(line.depth) - 1);
+/** Copies of the chosen lines, nested only within one another. */
+function extract(page: Line[], chosen: Line[]): Line[] {
+  const wanted = new Set(chosen);
+  const parents = parentsOf(page);
+  const depthsWithin: number[] = [];
+  return page.flatMap((line, index) => {
+    const depth = depthsWithin[parents[index] ?? -1] ?? 0;
+    depthsWithin[index] = wanted.has(line) ? depth + 1 : depth;
+    return wanted.has(line) ? { ...line, depth } : [];
   });
 }
 
@@ -29,21 +32,29 @@ export function formatChanges(
 ): string | undefined {
   const parts = diffArrays(before, after, { comparator: isSame, maxEditLength: MOST_EDITS });
   if (!parts) return undefined;
-  const added = parts
-    .flatMap((part) => (part.added ? part.value : []))
-    .map((line) => clipped(line, budget / 4));
+  const added = extract(
+    after,
+    parts.flatMap((part) => (part.added ? part.value : [])),
+  );
   const changed = new Set(added.map(identity));
-  const gone = parts
+  const removed = parts
     .flatMap((part) => (part.removed ? part.value : []))
     .filter((line) => !changed.has(identity(line)));
-  const listed = gone
-    .slice(0, LISTED_GONE)
-    .map((line) => ({ ...clipped(line, 80), hasRef: false, focused: false }));
-  const size = totalSize(added) + totalSize(listed);
-  if (size > budget || (gone.length > LISTED_GONE && size > totalSize(after))) return undefined;
+  const gone = extract(before, removed).filter(({ depth }) => depth === 0);
+  const shown = added.map((line) => clipped(line, budget / 4));
+  const listed = gone.slice(0, LISTED_GONE).map(({ head, tail, ...line }) => ({
+    ...line,
+    head: (head + tail).replace(/^(.{100}).+/s, '$1…'),
+    tail: '',
+    hasRef: false,
+    focused: false,
+  }));
+  const size = totalSize(shown) + totalSize(listed);
+  if (size > budget || (removed.length > LISTED_GONE && size > totalSize(after))) return undefined;
+  const format = (lines: Line[]) => lines.map((line) => formatLine(line, refOf));
   return [
-    ...(added.length ? ['New or changed:', ...indented(added, refOf)] : []),
-    ...(gone.length ? ['Gone:', ...indented(listed, refOf)] : []),
-    ...(gone.length > listed.length ? [`… and ${gone.length - listed.length} more lines`] : []),
+    ...(shown.length ? ['New or changed:', ...format(shown)] : []),
+    ...(listed.length ? ['Gone:', ...format(listed)] : []),
+    ...(gone.length > listed.length ? [`… and ${gone.length - listed.length} more`] : []),
   ].join('\n');
 }

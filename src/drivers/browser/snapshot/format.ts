@@ -17,9 +17,9 @@ const sizeOf = (line: Line) =>
 
 export const totalSize = (lines: Line[]) => lines.reduce((sum, line) => sum + sizeOf(line), 0);
 
-export function formatLine(line: Line, refOf: RefOf, depth = line.depth): string {
+export function formatLine(line: Line, refOf: RefOf): string {
   const ref = line.hasRef ? ` [ref=${refOf(line)}]` : '';
-  return `${'  '.repeat(depth)}- ${line.head}${ref}${line.focused ? ' [focused]' : ''}${line.tail}`;
+  return `${'  '.repeat(line.depth)}- ${line.head}${ref}${line.focused ? ' [focused]' : ''}${line.tail}`;
 }
 
 /** Shortens a line that would crowd out the others, and gives it a ref by which to read the rest. */

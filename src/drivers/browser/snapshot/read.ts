@@ -11,7 +11,8 @@ export interface Line extends PageElement {
   /** States, link target and value. */
   tail: string;
   hasRef: boolean;
-  inView: boolean;
+  /** Known only after `markInView`. */
+  inView?: boolean;
   focused: boolean;
 }
 
@@ -38,7 +39,7 @@ async function readFrame(op: Operation, frame: Frame, outer?: Line, rootId?: num
   const { url: address, title, focused, lines: rows } = await readDocument(document, rootId);
   const url = op.tab.browser.conceal(address);
   const lines = rows.map(
-    ([depth, head, tail, id, hasRef, inView]): Line => ({
+    ([depth, head, tail, id, hasRef]): Line => ({
       frame,
       document,
       id,
@@ -46,7 +47,7 @@ async function readFrame(op: Operation, frame: Frame, outer?: Line, rootId?: num
       head,
       tail,
       hasRef: hasRef === 1,
-      inView: inView === 1 && (outer?.inView ?? true),
+
       focused: id === focused && hasRef === 1 && (outer?.focused ?? true),
     }),
   );
@@ -79,4 +80,18 @@ export async function readSnapshot(op: Operation, root?: PageElement): Promise<S
       await op.until(() => loading.moves !== moves && loading.reached('domcontentloaded'), 1000);
     }
   }
+}
+
+/** What a frame shows is in view only if the frame is. */
+export async function markInView(lines: Line[]): Promise<void> {
+  const ids = new Map<PageDocument, number[]>();
+  for (const { document, id } of lines) ids.get(document)?.push(id) ?? ids.set(document, [id]);
+  const ask = async ([document, all]: [PageDocument, number[]]) =>
+    [document, new Set(await document.call('inViewport', all).catch(unlessGone))] as const;
+  const inView = new Map(await Promise.all([...ids].map(ask)));
+  const frameShows = new Map<PageDocument, boolean>();
+  lines.forEach((line, index) => {
+    if (!frameShows.has(line.document)) frameShows.set(line.document, lines[index - 1]?.inView ?? true);
+    line.inView = frameShows.get(line.document) && inView.get(line.document)?.has(line.id);
+  });
 }

@@ -2,16 +2,31 @@ import { ActionError } from '../../../core/errors.ts';
 
 import type { PageElement } from '../frames.ts';
 import type { Operation } from '../operation.ts';
+import type { Entry } from '../page/fields.ts';
 import { Obstacle } from '../page-document.ts';
 import { settle } from '../settle.ts';
 import { pressChord } from './keyboard.ts';
 import { parseChord } from './keys.ts';
 import { click, PLAIN_PRESS, pressElement } from './pointer.ts';
-import { isReformatted, rejected, shown, unlessReplaced, withoutLayout } from './read-back.ts';
+import { isExcerpt, isReformatted, rejected, shown, unlessReplaced, withoutLayout } from './read-back.ts';
 import { nameOf, type Target, withElement } from './target.ts';
 
 /** Throws unless the field, now that the page has reacted, still holds what was put there. */
 type Recheck = () => Promise<void>;
+
+async function enter(
+  op: Operation,
+  { document, id }: PageElement,
+  entry: Entry,
+  value: string,
+): Promise<void> {
+  if (entry === 'picker') return;
+  // An editor keeps a selection of its own, which follows its Select All key.
+  if (entry === 'rich' || entry === 'code') await pressChord(op, parseChord('ControlOrMeta+a'));
+  if (!value) return pressChord(op, parseChord('Delete'));
+  if (entry === 'code' && (await document.call('paste', id, value))) return;
+  await op.tab.session.send('Input.insertText', { text: value });
+}
 
 async function fillElement(
   op: Operation,
@@ -20,25 +35,24 @@ async function fillElement(
   value: string,
 ): Promise<Recheck> {
   const { document, id } = element;
-  const { needs, secret } = await document.call('beginFill', id, value);
+  const { entry, secret } = await document.call('beginFill', id, value);
   op.changed = true;
   if (secret) op.tab.secrets.add(value);
-  if (needs === 'keys') await pressChord(op, parseChord('ControlOrMeta+a'));
-  if (needs !== 'nothing') {
-    if (value) await op.tab.session.send('Input.insertText', { text: value });
-    else await pressChord(op, parseChord('Delete'));
-  }
+  await enter(op, element, entry, value);
   let last: string | undefined;
-  const compare = (actual: string | undefined) => {
-    if (actual === undefined || actual === last || withoutLayout(actual) === withoutLayout(value)) return;
-    last = actual;
-
-    if (secret || !isReformatted(value, actual))
-      throw rejected(target, `did not keep the value: it holds ${shown(actual, secret)}`);
-    op.notes.push(`The page reformatted ${nameOf(target)} to ${shown(actual, secret)}.`);
+  const compare = (held: string | undefined) => {
+    if (held === undefined || held === last || withoutLayout(held) === withoutLayout(value)) return;
+    last = held;
+    const name = nameOf(target);
+    if (entry === 'code' && isExcerpt(held, value))
+      op.notes.push(`${name} can be read back only in part: check the page.`);
+    else if (!secret && entry !== 'code' && isReformatted(value, held))
+      op.notes.push(`The page reformatted ${name} to ${shown(held, secret)}.`);
+    else throw rejected(target, `did not keep the value: it holds ${shown(held, secret)}`);
   };
   // An editor may apply the text a moment later, so it is judged only once the page has settled.
-  if (needs === 'text') compare(await document.call('endFill', id).catch(unlessReplaced));
+  if (entry === 'line' || entry === 'lines')
+    compare(await document.call('endFill', id).catch(unlessReplaced));
   return async () => compare(await document.call('readField', id).catch(unlessReplaced));
 }
 

@@ -21,7 +21,7 @@ export const shown = (value: string, secret: boolean) =>
 /** Editors indent, and draw line ends and spaces their own way. */
 export const withoutLayout = (value: string) => value.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
 
-const essence = (value: string) => value.toLowerCase().replace(/[\p{P}\p{Sc}\s+]/gu, '');
+const essence = (value: string) => value.toLowerCase().replace(/[\p{Sc}\s()+,./:_-]/gu, '');
 
 function amountOf(value: string): number | undefined {
   const bare = value.replace(/[\p{Sc}\s%]|,(?=\d{3})/gu, '');
@@ -32,7 +32,11 @@ function amountOf(value: string): number | undefined {
 export function isReformatted(wanted: string, actual: string): boolean {
   const [before, after] = [amountOf(wanted), amountOf(actual)];
   if (before !== undefined && after !== undefined) return before === after;
+  if (wanted.includes('\n')) return false;
   return essence(wanted) === essence(actual) && (essence(wanted) !== '' || !wanted);
 }
+
+export const isExcerpt = (held: string, whole: string) =>
+  held.split('…').every((part) => withoutLayout(whole).includes(withoutLayout(part)));
 
 export const holdsTyped = (held: string, typed: string) => essence(held).includes(essence(typed));

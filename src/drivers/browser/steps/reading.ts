@@ -3,8 +3,8 @@ import { unlessGone } from '../cdp.ts';
 import type { Operation } from '../operation.ts';
 import type { PageDocument } from '../page-document.ts';
 import { pageBudget, pageHeading, type Report, refsIn, reportOf } from '../report.ts';
-import { formatLines, formatMatches } from '../snapshot/format.ts';
-import { type Line, readSnapshot } from '../snapshot/read.ts';
+import { formatLines, formatMatches, totalSize } from '../snapshot/format.ts';
+import { type Line, markInView, readSnapshot } from '../snapshot/read.ts';
 import { isGiven, nameOf, type Target, withElement } from './target.ts';
 
 export async function snapshot(op: Operation, target: Target, offset: number | undefined, maxChars: number) {
@@ -17,7 +17,9 @@ export async function snapshot(op: Operation, target: Target, offset: number | u
   }
   if (!isPart) op.tab.seen = page;
   const heading = pageHeading(page);
-  const text = formatLines(lines, refsIn(op.tab), pageBudget(maxChars) - heading.length, offset);
+  const budget = pageBudget(maxChars) - heading.length;
+  if (offset === undefined && totalSize(lines) > budget) await markInView(lines);
+  const text = formatLines(lines, refsIn(op.tab), budget, offset);
   const others = op.tab.account.tabs.length > 1 ? ' tabs_list shows the other tabs.' : '';
   if (!text) op.notes.push(isPart ? `${nameOf(target)} shows nothing.` : `The page is empty.${others}`);
   return reportOf(op, '', `${heading}\n${text}`.trim());
