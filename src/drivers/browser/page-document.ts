@@ -3,7 +3,7 @@ import type { Protocol } from 'devtools-protocol';
 import { CdpError, type Session, unlessGone } from './cdp.ts';
 import type { Frame } from './frames.ts';
 import type { Answer, PageApi } from './page/api.ts';
-import { type PageScript, pageFunction } from './page-scripts.ts';
+import { type PageScript, pageFunction, pageScript } from './page-scripts.ts';
 
 /** Something about an element that stops a step. The message reads on from the element's name. */
 export class Obstacle extends Error {
@@ -36,7 +36,7 @@ export class PageDocument {
     const readerName = `r${randomBytes(6).toString('hex')}`;
     const document = new PageDocument(session, world.executionContextId, readerName);
     // The long script is the same text for every document, so the browser compiles it only once.
-    document.run(`void (globalThis.startReader = ${pageFunction('reader')})`);
+    document.run(`void (globalThis.startReader = ${pageFunction('reader', ['timerChannel', 'readerName'])})`);
     document.run(`startReader("${timerChannel}", "${readerName}")`);
     return document;
   }
@@ -51,7 +51,7 @@ export class PageDocument {
     const answer: Answer = JSON.parse(value);
     if (!('obstacle' in answer)) return answer.value as Awaited<ReturnType<PageApi[M]>>;
     if (answer.obstacle !== 'needs_script') throw new Obstacle(answer.obstacle, answer.message);
-    this.run(`${pageFunction(answer.message as PageScript)}()`);
+    this.run(pageScript(answer.message as PageScript));
     return this.call(method, ...args);
   }
 

@@ -4,9 +4,12 @@ export type PageScript = 'reader' | 'timers' | 'other-programs' | 'selectors' | 
 
 const sources = new Map<PageScript, string>();
 
-/** A script from `page/`, as a function of the constants that such scripts declare. */
-export function pageFunction(name: PageScript): string {
+/** A script from `page/`, as a function of the constants that it declares. */
+export function pageFunction(name: PageScript, constants: string[]): string {
   const source = sources.get(name) ?? readFileSync(new URL(`${name}.page.js`, import.meta.url), 'utf8');
   sources.set(name, source);
-  return `((timerChannel, readerName) => {${source}\n})`;
+  return `((${constants.join()}) => {${source}\n})`;
 }
+
+export const pageScript = (name: PageScript, constants: Record<string, string> = {}) =>
+  `${pageFunction(name, Object.keys(constants))}(...${JSON.stringify(Object.values(constants))})`;

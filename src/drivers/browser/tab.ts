@@ -9,7 +9,7 @@ import type { Download } from './downloads.ts';
 import { FrameTree } from './frames.ts';
 import { browserLimits } from './limits.ts';
 import { Loading } from './loading.ts';
-import { pageFunction } from './page-scripts.ts';
+import { pageScript } from './page-scripts.ts';
 import { savePdfPages } from './pdf-pages.ts';
 import type { SitePolicy } from './sites.ts';
 import type { Snapshot } from './snapshot/read.ts';
@@ -181,7 +181,7 @@ export class Tab {
     session.post('Page.enable', {});
     session.post('Page.setInterceptFileChooserDialog', { enabled: true });
     for (const script of ['timers', 'other-programs'] as const) {
-      const source = `${pageFunction(script)}("${this.frames.timerChannel}")`;
+      const source = pageScript(script, { timerChannel: this.frames.timerChannel });
       session.post('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true });
     }
     session.post('Network.enable', {
