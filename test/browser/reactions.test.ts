@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test } from 'vitest';
 import { browserProcesses } from './browser-processes.ts';
 import { useBrowser } from './rig.ts';
 import { refOf } from './site.ts';
@@ -42,7 +42,7 @@ describe('a click returns the effect of', () => {
     ],
     [
       'a scroll handler',
-      () => `out.style.height = '9000px'; onscroll = () => ${DONE}; window.scrollTo(0, 50)`,
+      () => `out.style.height = '9000px'; window.onscroll = () => ${DONE}; window.scrollTo(0, 50)`,
     ],
     ['an observer', () => `new IntersectionObserver(() => ${DONE}).observe(out)`],
   ])('%s', async (_, handler) => {
@@ -162,6 +162,9 @@ describe('dialogs', () => {
 });
 
 describe('popups', () => {
+  afterEach(async () => {
+    while ((await b.call('tabs_list')).json.length > 1) await b.call('tab_close', { index: 1 });
+  });
   test.each([
     ['window.open', (url) => pageWith(`window.open('${url}', '', 'width=400,height=300')`)],
     ['a link', (url) => `<a id=go href="${url}" target=_blank>Go</a>`],
@@ -175,14 +178,12 @@ describe('popups', () => {
     expect((await b.call('screenshot')).images).toHaveLength(1);
     await b.call('tab_select', { index: 0 });
     for (let shot = 0; shot < 4; shot++) expect((await b.call('screenshot')).images).toHaveLength(1);
-    await b.call('tab_close', { index: 1 });
   });
 
   test('from a middle click are reported', async () => {
     const url = b.site.add('<title>Behind</title>');
     await b.open(`<a href="${url}">Go</a>`);
     expect((await b.call('click', { selector: 'a', button: 'middle' })).text).toContain(url);
-    await b.call('tab_close', { index: 1 });
   });
 
   test('that close themselves hand back to their opener', async () => {

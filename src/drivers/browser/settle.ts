@@ -85,7 +85,8 @@ function giveUpLoading(op: Operation): void {
 
 async function untilOffshootsArrive(op: Operation): Promise<void> {
   const { tab } = op;
-  const hasArrived = ({ state, loading }: Tab) => state !== 'open' || loading.reached('domcontentloaded');
+  const hasArrived = ({ state, loading }: Tab) =>
+    state !== 'open' || ((loading.moves > 0 || tab.opensBlank) && loading.reached('domcontentloaded'));
   await op.until(() => tab.news.opened.every(hasArrived), POPUP_MS);
   const expected = () => [tab, ...tab.news.opened].reduce((sum, one) => sum + one.expectedDownloads, 0);
   await op.until(() => tab.news.downloads.length >= expected(), POPUP_MS);
