@@ -54,6 +54,8 @@ export interface Group {
   hints: Record<string, string>;
   /** Parameters that most actions take. The tool's signatures leave them out, so give each a hint. */
   common?: readonly string[];
+  /** Declarations of the types that several of the actions' `returns` name. */
+  types?: readonly string[];
   actions: readonly Action[];
   /** Runs in the `doctor` command's own process, with no host. */
   diagnose?(machine: { config: Config; env: Environment; folders: Folders }): Promise<Finding[]>;

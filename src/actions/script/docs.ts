@@ -56,7 +56,11 @@ export const scriptDocs = defineAction({
   effect: 'read',
   async run({ group }, context) {
     const allowed = (await scriptableGroups())
-      .map(({ name, actions }) => ({ name, actions: actions.filter((action) => mayRun(action, context)) }))
+      .map(({ name, types = [], actions }) => ({
+        name,
+        types,
+        actions: actions.filter((action) => mayRun(action, context)),
+      }))
       .filter(({ actions }) => actions.length > 0);
     const wanted = group?.toLowerCase().replace(/^remote_/, '');
     const chosen = allowed.filter(({ name }) => !wanted || name === wanted);
@@ -67,10 +71,13 @@ export const scriptDocs = defineAction({
         details,
       });
     }
-    const declarations = chosen.map(({ name, actions }) =>
-      [`declare const ${name}: {`, ...actions.map((action) => declare(action, Boolean(wanted))), '};'].join(
-        '\n',
-      ),
+    const declarations = chosen.map(({ name, types, actions }) =>
+      [
+        ...types,
+        `declare const ${name}: {`,
+        ...actions.map((action) => declare(action, Boolean(wanted))),
+        '};',
+      ].join('\n'),
     );
     return [PREAMBLE, ...declarations].join('\n');
   },
