@@ -212,6 +212,10 @@ export function desktopContract(current) {
       expect(await driver.elements.text(secret)).toBeUndefined();
     });
 
+    it("gives a drop-down's choice", async () => {
+      await expect.poll(() => element('Size')).toMatchObject({ role: 'combobox', value: 'M' });
+    });
+
     it('follows an element that moves, and refuses one that has gone', async () => {
       const keep = await element('Keep');
       await probe.page.evaluate(() => buttons.insertAdjacentHTML('afterbegin', '<button>First</button>'));

@@ -3,6 +3,7 @@ import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest';
 import { createSandbox } from '../support/sandbox.ts';
 import { desktopOf } from './desktop-of.ts';
+import { IS_TILING } from './managers/commands.ts';
 import { startXSession } from './x-session.ts';
 
 export const FORM = ['preview', fileURLToPath(new URL('form.ui', import.meta.url))];
@@ -42,6 +43,11 @@ export function useDesk(options = {}) {
     launched.push(json);
     return json;
   };
+  /** The same, for a test that depends on the window's size or place. */
+  desk.launchFloating = async (...command) => {
+    await desk.launch(...command);
+    if (IS_TILING) await desk.session.run('i3-msg', 'floating enable');
+  };
   return desk;
 }
 
@@ -65,6 +71,12 @@ export async function readPicture(bytes) {
 export function lineOf(tree, start) {
   const line = tree.split('\n').find((candidate) => candidate.trimStart().startsWith(`- ${start}`));
   if (!line) throw new Error(`No ${start} in:\n${tree}`);
-  const [x, y, width, height] = /\[box=(.*?)\]/.exec(line)[1].split(',').map(Number);
-  return { line, ref: /\[ref=(e\d+)\]/.exec(line)[1], middle: { x: x + (width >> 1), y: y + (height >> 1) } };
+  const box = /\[box=(.*?)\]/.exec(line)[1].split(',').map(Number);
+  const [x, y, width, height] = box;
+  return {
+    line,
+    box,
+    ref: /\[ref=(e\d+)\]/.exec(line)[1],
+    middle: { x: x + (width >> 1), y: y + (height >> 1) },
+  };
 }

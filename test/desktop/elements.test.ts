@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeEach, expect, it } from 'vitest';
 import { FORM, lineOf, useDesk } from './desk.ts';
+import { IS_TILING } from './managers/commands.ts';
 
 const desk = useDesk();
 const tree = async (args = {}) => (await desk.call('list_elements', args)).text;
@@ -79,14 +80,19 @@ it('reports no success for what did not happen', async () => {
   });
   expect(await desk.fail('click_element', { element_name: 'gift' })).toMatchObject({
     error: 'Element not found: gift',
+    window: 'Order form',
     similar: [{ name: 'Gift wrap', control_type: 'CheckBox' }],
   });
+  expect(await desk.fail('click_element', { control_type: 'Edit' })).toMatchObject({
+    code: 'ambiguous_element',
+  });
+  expect(await tree({ control_type: 'Hyperlink' })).toContain('No such element');
   expect(await textOf('Invoice')).toContain('INV-7');
 });
 
 it('keeps a ref while its window moves or is minimized, and not after it closes', async () => {
   const { ref } = lineOf(await tree(), 'checkbox');
-  await desk.call('position_window', { x: 100, y: 100, state: 'minimized' });
+  await desk.call('position_window', { x: 100, y: 100, state: IS_TILING ? 'normal' : 'minimized' });
   expect((await desk.call('click_element', { ref })).content[0].text).toBe('Clicked element: Gift wrap');
   expect(lineOf(await tree(), 'checkbox "Gift wrap" [checked]').ref).toBe(ref);
 

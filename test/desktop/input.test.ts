@@ -3,6 +3,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { Connection } from '../../src/drivers/desktop/x11/connection.ts';
 import { FORM, readPicture, useDesk } from './desk.ts';
 import { desktopOf } from './desktop-of.ts';
+import { IS_TILING } from './managers/commands.ts';
 import { openProbePage } from './probe-page.ts';
 
 const PINK = [200, 30, 90];
@@ -19,7 +20,7 @@ async function held() {
 }
 
 beforeAll(async () => {
-  probe = await openProbePage(desk.session.env);
+  probe = await openProbePage(desk.session.env, { args: ['--force-renderer-accessibility'] });
   x = await Connection.open(desk.session.env);
 });
 
@@ -132,6 +133,20 @@ describe("an input's result", () => {
     expect(images).toEqual([]);
   });
 
+  it('shows what each of many clicks did', async () => {
+    await probe.page.evaluate(() => {
+      let clicks = 0;
+      swatch.onclick = () => swatch.style.setProperty('background', ++clicks % 2 ? '#00c800' : '#c81e5a');
+    });
+    const shown = [];
+    for (let click = 0; click < 10; click++) {
+      const { images } = await desk.call('mouse_click', { x: 150, y: 150, space: 'screen' });
+      shown.push(images[0] && (await readPicture(images[0])).shows(130, 130, click % 2 ? PINK : GREEN));
+    }
+    await probe.page.evaluate('swatch.onclick = null');
+    expect(shown).toEqual(Array(10).fill(true));
+  });
+
   it('waits for an application that works for a while after a first reaction', async () => {
     await probe.page.evaluate(() => {
       swatch.onclick = () => {
@@ -226,18 +241,21 @@ describe('the mouse', () => {
     expect(presses).toEqual([]);
   });
 
-  it('does not click a window that has come over the target since the screenshot', async () => {
-    await desk.call('screenshot');
-    const intruder = desk.session.start('gtk-builder-tool', FORM);
-    const other = desktopOf(await desk.sandbox.stdio());
-    await other.call('wait', { title: 'Order form', screenshot: false });
-    await other.call('position_window', { title: 'Order form', x: 100, y: 100, screenshot: false });
-    const error = await desk.fail('mouse_click', { x: 100, y: 120 });
-    expect(error).toMatchObject({ code: 'target_covered', now_there: 'Order form', changed: false });
-    await desk.call('mouse_click', { x: 1000, y: 600, screenshot: false });
-    await expect.poll(() => probe.events('mousedown')).toMatchObject([{ x: 1500, y: 900 }]);
-    await intruder.stop();
-  });
+  it.skipIf(IS_TILING)(
+    'does not click a window that has come over the target since the screenshot',
+    async () => {
+      await desk.call('screenshot');
+      const intruder = desk.session.start('gtk-builder-tool', FORM);
+      const other = desktopOf(await desk.sandbox.stdio());
+      await other.call('wait', { title: 'Order form', screenshot: false });
+      await other.call('position_window', { title: 'Order form', x: 100, y: 100, screenshot: false });
+      const error = await desk.fail('mouse_click', { x: 100, y: 120 });
+      expect(error).toMatchObject({ code: 'target_covered', now_there: 'Order form', changed: false });
+      await desk.call('mouse_click', { x: 1000, y: 600, screenshot: false });
+      await expect.poll(() => probe.events('mousedown')).toMatchObject([{ x: 1500, y: 900 }]);
+      await intruder.stop();
+    },
+  );
 });
 
 describe('the keyboard', () => {
@@ -251,6 +269,18 @@ describe('the keyboard', () => {
     const { stdout } = await desk.sandbox.cli(['log', '--json']);
     expect(stdout).toContain('type_text');
     expect(stdout).not.toMatch(/swordfish|§/);
+  });
+
+  it('fills a field that takes text in no other way, but presses no Enter there', async () => {
+    const set = (element_name, text) =>
+      desk.agent.attempt('desktop', 'set_element_text', { element_name, text, screenshot: false });
+    for (const text of ['old', 'Zoë 漢', '']) {
+      expect((await set('Notes', text)).isError).toBe(false);
+      expect(await probe.text()).toBe(text);
+    }
+    expect((await set('Secret', 'abc')).isError).toBe(false);
+    expect((await set('Secret', 'de\n')).json).toMatchObject({ code: 'text_not_set' });
+    expect(await probe.page.inputValue('input')).toBe('abc');
   });
 
   it('refuses what it cannot type or press, before sending anything', async () => {
@@ -272,7 +302,7 @@ describe('the keyboard', () => {
     expect([first + second, second + first]).toContain(await probe.text());
   });
 
-  it('stops when another application takes the focus', async () => {
+  it.skipIf(IS_TILING)('stops when another application takes the focus', async () => {
     const typing = desk.fail('type_text', { text: 'a'.repeat(1000), interval: 0.05 });
     await expect.poll(probe.text).not.toBe('');
     const intruder = desk.session.start('xterm');

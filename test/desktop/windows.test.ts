@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { isAlive } from '../support/processes.ts';
-import { FORM, readPicture, useDesk } from './desk.ts';
+import { FORM, lineOf, readPicture, useDesk } from './desk.ts';
 import { desktopOf } from './desktop-of.ts';
+import { IS_TILING } from './managers/commands.ts';
 
 const desk = useDesk();
 const windows = async (args = {}) => (await desk.call('find_window', args)).json;
@@ -19,12 +20,12 @@ describe('windows', () => {
     expect(await windows({ title: 'order' })).toMatchObject([{ active: true }]);
     expect(await desk.fail('focus_window', { title: 'nope' })).toMatchObject({
       error: 'No window found matching: nope',
-      open: ['Order form', 'galculator'],
+      open: expect.arrayContaining(['Order form', 'galculator']),
     });
     expect((await desk.fail('focus_window')).error).toBe("action 'focus_window' requires params: title");
   });
 
-  it('are placed, maximized, minimized and brought back', async () => {
+  it.skipIf(IS_TILING)('are placed, maximized, minimized and brought back', async () => {
     await desk.launch('mousepad');
     const place = { x: 30, y: 60, width: 900, height: 600 };
     await quietly('position_window', place);
@@ -44,6 +45,25 @@ describe('windows', () => {
     expect(await readPicture((await desk.call('screenshot', { title: 'mousepad' })).images[0])).toMatchObject(
       { width: 900, height: 600 },
     );
+  });
+
+  it('that draw their own frame are placed by what shows, not by their shadow', async () => {
+    await desk.launchFloating('env', 'GTK_CSD=1', 'mousepad');
+    await quietly('position_window', { x: 200, y: 200, width: 700, height: 500 });
+    expect(await windows()).toMatchObject([{ rectangle: { left: 200, top: 200, right: 900, bottom: 700 } }]);
+    const { middle } = lineOf((await desk.call('list_elements')).text, 'textbox');
+    expect(Math.abs(middle.x - 550)).toBeLessThan(3);
+    await desk.call('wait');
+    const picture = await readPicture((await desk.call('screenshot', { title: 'mousepad' })).images[0]);
+    expect(picture.shows(10, 300, [255, 255, 255])).toBe(true);
+  });
+
+  it.runIf(IS_TILING)('that are tiled are not said to have moved', async () => {
+    await desk.launch('mousepad');
+    expect((await quietly('position_window', { x: 300, width: 500 })).text).toContain('another place');
+    expect(await desk.fail('position_window', { state: 'minimized' })).toMatchObject({
+      code: 'placement_refused',
+    });
   });
 
   it('say when they will not take a size or a place', async () => {

@@ -4,15 +4,16 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startSession } from '../../src/drivers/desktop/private/session.ts';
+import { managerCommand } from './managers/commands.ts';
 
 /**
- * Xvfb, openbox, D-Bus and accessibility, standing in for a person's own session.
+ * Xvfb, a window manager, D-Bus and accessibility, standing in for a person's own session.
  * Give `env` to `createSandbox`. `stop` also ends every program that `start` started.
  */
 export async function startXSession({ width = 1920, height = 1080, ...options } = {}) {
   const home = mkdtempSync(join(tmpdir(), 'handspan-x-'));
   const base = { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8' };
-  const session = await startSession({ width, height, env: base, ...options });
+  const session = await startSession({ width, height, env: base, manager: managerCommand, ...options });
   // With settings in memory, no application remembers an earlier test.
   const env = { ...session.variables, GSETTINGS_BACKEND: 'memory' };
   const stops = [];

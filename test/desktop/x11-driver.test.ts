@@ -2,8 +2,9 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { parseKeys } from '../../src/drivers/desktop/keys.ts';
 import { Connection } from '../../src/drivers/desktop/x11/connection.ts';
 import { openX11 } from '../../src/drivers/desktop/x11/index.ts';
-import { CORE_KEYBOARD, lockKeyboard } from '../../src/drivers/desktop/x11/keymap.ts';
+import { CORE_KEYBOARD } from '../../src/drivers/desktop/x11/keymap.ts';
 import { desktopContract } from './contract.ts';
+import { MANAGER } from './managers/commands.ts';
 import { openProbePage } from './probe-page.ts';
 import { startXSession } from './x-session.ts';
 
@@ -42,7 +43,8 @@ describe('an X11 keyboard', () => {
 
   async function arrange(layout, lockedMods = 0, lockedGroup = 0) {
     await session.run('setxkbmap', layout);
-    await lockKeyboard(x, lockedMods, lockedGroup);
+    const xkb = await x.extension('xkb');
+    xkb.LatchLockState(CORE_KEYBOARD, 0xff, lockedMods, true, lockedGroup, 0xff, 0, false, 0);
     await x.sync();
     await driver.inputHandled();
     await probe.reset();
@@ -56,16 +58,19 @@ describe('an X11 keyboard', () => {
     ['fr', CAPS_LOCK | NUM_LOCK, 0],
     ['ru', 0, 0],
     ['us,ru', 0, 1],
+    ['ru,us', 0, 0],
     ['us(intl)', CAPS_LOCK, 0],
     ['de(neo)', 0, 0],
   ])('types intact under %s with locks %i in group %i, and is left as found', async (layout, mods, group) => {
     await arrange(layout, mods, group);
     const keymap = () => session.run('xkbcomp', session.env.DISPLAY, '-');
     const before = await keymap();
+    // mutter lets nobody else choose the layout.
+    const lockedGroup = MANAGER === 'mutter' ? 0 : group;
     const text = 'ÉÖÑ Maß me@x.io #1! 5Ω漢😀 <b>Z ^`\'"~{€} Привет';
     await type(text);
     await expect.poll(probe.text).toBe(text);
-    expect(await locks()).toEqual({ lockedMods: mods, lockedGroup: group, baseMods: 0 });
+    expect(await locks()).toEqual({ lockedMods: mods, lockedGroup, baseMods: 0 });
     expect(await keymap()).toBe(before);
   });
 

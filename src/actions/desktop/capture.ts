@@ -63,6 +63,7 @@ export const screenshot = defineAction({
     space,
   }),
   effect: 'read',
+  returns: 'Shot & { covered?: true; path?: string; url?: string }',
   async run(input, context) {
     const seat = await takeSeat(context, input);
     const window = (input.title ?? input.window_id) === undefined ? undefined : await findWindow(seat, input);
@@ -108,6 +109,7 @@ export const zoom = defineAction({
   hint: 'read small text',
   input: z.object({ region: region.length(4, 'expected [x, y, width, height]'), space }),
   effect: 'read',
+  returns: 'Shot',
   async run(input, context) {
     const seat = await takeSeat(context, input);
     const area = clipToScreen(regionOnScreen(seat, input.region), await seat.driver.screen.displays());
@@ -123,6 +125,7 @@ export const displays = defineAction({
   description: 'List the displays, in screen pixels.',
   input: z.object({}),
   effect: 'read',
+  returns: '(Rect & { display: number; primary: boolean })[]',
   async run(_, context) {
     const { driver, isPrivate } = await takeSeat(context);
     return (await driver.screen.displays()).map((bounds, index) => ({

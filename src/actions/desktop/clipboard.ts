@@ -10,6 +10,7 @@ export const clipboardGet = defineAction({
   description: "Read the clipboard's text.",
   input: z.object({}),
   effect: 'read',
+  returns: '{ text: string | null }',
   run: async (_, context) => ({ text: (await (await takeSeat(context)).driver.clipboard.read()) ?? null }),
   render: (clipboard) => (clipboard.text ? untrusted(clipboard.text) : text('The clipboard holds no text.')),
 });
@@ -20,6 +21,7 @@ export const clipboardSet = defineAction({
   description: 'Put text on the clipboard.',
   input: z.object({ text: z.string().describe('The text') }),
   effect: 'change',
+  returns: 'Outcome',
   run: (input, context) =>
     sendInput(context, { screenshot: false }, async ({ driver }) => {
       await driver.clipboard.write(input.text);

@@ -51,10 +51,10 @@ export const controlTypeOf = ({ role }: UiElement): string =>
   CONTROL_TYPES[role] ?? role.charAt(0).toUpperCase() + role.slice(1);
 
 export const isOfType = (element: UiElement, type: string | undefined): boolean =>
-  !type ||
-  type === element.role ||
-  type === controlTypeOf(element) ||
-  type.toLowerCase() === controlTypeOf(element).toLowerCase();
+  !type || type === element.role || type.toLowerCase() === controlTypeOf(element).toLowerCase();
+
+/** Nobody can tell from a picture whether "Open…" ends in one character or three. */
+const withoutDots = (name = '') => name.replace(/(\.\.\.|…)$/, '') || name;
 
 export const flatten = (elements: UiElement[]): UiElement[] =>
   elements.flatMap((element) => [element, ...flatten(element.children)]);
@@ -77,15 +77,26 @@ export function pickElement(
   { element_name, control_type }: ElementQuery,
 ): UiElement | undefined {
   const matches = elements.filter(
-    (element) => element.name === element_name && isOfType(element, control_type),
+    (element) => withoutDots(element.name) === withoutDots(element_name) && isOfType(element, control_type),
   );
   // An open menu lies over the window, so its item is the one in sight.
-  const rank = ({ role, bounds, inPopup, states }: UiElement) =>
+  const rank = ({ name, role, bounds, inPopup, states }: UiElement) =>
+    (name === element_name ? 0 : 16) +
     (bounds ? 0 : 8) +
     (PASSIVE_ROLES.has(role) ? 4 : 0) +
     (states.includes('disabled') ? 2 : 0) +
     (inPopup ? 0 : 1);
   return matches.sort((a, b) => rank(a) - rank(b))[0];
+}
+
+/** For an element without a name, such as an editor's text area. */
+function onlyOfType(elements: UiElement[], type: string | undefined): UiElement | undefined {
+  const matches = elements.filter((element) => element.bounds && isOfType(element, type));
+  if (matches.length <= 1) return matches[0];
+  throw new ActionError('ambiguous_element', {
+    message: `The window shows ${matches.length} elements of type ${type}.`,
+    next: 'Give element_name, or a ref from list_elements.',
+  });
 }
 
 async function byRef(seat: Seat, ref: string): Promise<Target> {
@@ -101,27 +112,22 @@ async function byRef(seat: Seat, ref: string): Promise<Target> {
 export async function findElement(seat: Seat, action: Action, query: ElementQuery): Promise<Target> {
   if (query.ref) return byRef(seat, query.ref);
   const name = query.element_name;
-  if (!name) throw missingParams(action, 'element_name (or ref)');
+  if (!name && !query.control_type) throw missingParams(action, 'element_name (or ref)');
   const window = await findWindow(seat, { title: query.window_title, window_id: query.window_id });
   let elements: UiElement[] = [];
   const search = async () => {
     elements = flatten(await seat.driver.elements.tree(window, seat.context.signal));
-    return pickElement(elements, query);
+    return name ? pickElement(elements, query) : onlyOfType(elements, query.control_type);
   };
   const element = await until(search, CATCH_UP_MS, seat.context.signal);
   if (element) return { window, element };
-  const similar = elements.filter((other) => includesText(other.name, name)).slice(0, NAMES_OFFERED);
+  const similar = elements
+    .filter((other) => name && includesText(other.name, name))
+    .slice(0, NAMES_OFFERED)
+    .map((other) => ({ name: oneLine(other.name), control_type: controlTypeOf(other) }));
   throw new ActionError('element_not_found', {
-    message: `Element not found: ${name}`,
+    message: `Element not found: ${name ?? query.control_type}`,
     next: 'Names match exactly, and only what is showing counts: open its menu or scroll to it. list_elements gives the names.',
-    details:
-      similar.length > 0
-        ? {
-            similar: similar.map((other) => ({
-              name: oneLine(other.name),
-              control_type: controlTypeOf(other),
-            })),
-          }
-        : {},
+    details: { window: oneLine(window.title), ...(similar.length > 0 && { similar }) },
   });
 }

@@ -4,10 +4,11 @@ import { text, untrusted } from '../../core/content.ts';
 import { ActionError } from '../../core/errors.ts';
 import { secrecyOf, type UiElement, type WindowInfo } from '../../drivers/desktop/driver.ts';
 import { centre, overlap, type Point, sameRect } from '../../drivers/desktop/geometry.ts';
+import { parseKeys } from '../../drivers/desktop/keys.ts';
 import { desktopLimits } from '../../drivers/desktop/limits.ts';
 import { until } from '../../drivers/desktop/until.ts';
 import { CATCH_UP_MS, findElement, type Target } from './element-lookup.ts';
-import { expectChanges, renderOutcome, sendInput } from './input.ts';
+import { defineInput, expectChanges } from './input.ts';
 import { button, elementTarget, screenshot } from './parameters.ts';
 import { click, reach } from './pointing.ts';
 import { type Seat, takeSeat } from './seat.ts';
@@ -54,8 +55,35 @@ function holds(found: WindowInfo | undefined, { window, element }: Target): bool
   return element.inPopup && found?.popup === true && found.application === window.application;
 }
 
-export const clickElement: Action = defineAction({
-  group: 'desktop',
+/** Raises the element's window, and moves the pointer onto the element. */
+async function pointAt(seat: Seat, { window, element }: Target): Promise<Point> {
+  if (!element.inPopup) {
+    await requireNoMenu(seat, element);
+    window = await bringToFront(seat, window);
+    element = await seat.driver.elements.refresh(window, element);
+  }
+  const at = await clickPoint(seat, element);
+  await reach(seat, at, (found) => holds(found, { window, element }));
+  return at;
+}
+
+/** Chromium's and Electron's fields take text only from the keyboard. */
+async function typeOver(seat: Seat, target: Target, words: string): Promise<boolean> {
+  const { driver, context } = seat;
+  // Enter might send a form, and Tab would put the rest of the text in the next field.
+  if (/\p{Cc}/u.test(words)) return false;
+  await pointAt(seat, target);
+  await click(seat, 'left', 1);
+  const isFocused = async () =>
+    (await driver.elements.refresh(target.window, target.element)).states.includes('focused');
+  if (!(await until(isFocused, CATCH_UP_MS, context.signal))) return false;
+  await driver.keyboard.hold(parseKeys('ctrl+a'), async () => {});
+  if (words) await driver.keyboard.type(words, { intervalMs: 0, signal: context.signal });
+  else await driver.keyboard.hold(parseKeys('backspace'), async () => {});
+  return true;
+}
+
+export const clickElement: Action = defineInput({
   name: 'click_element',
   description: "Bring an element's window to the front and click the element with the pointer.",
   input: z.object({
@@ -64,23 +92,13 @@ export const clickElement: Action = defineAction({
     clicks: z.int().min(1).max(3).default(1).describe('2 for a double click'),
     screenshot,
   }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      let target = await findElement(seat, clickElement, input);
-      await requireEnabled(seat, target);
-      if (!target.element.inPopup) {
-        await requireNoMenu(seat, target.element);
-        const window = await bringToFront(seat, target.window);
-        target = { window, element: await seat.driver.elements.refresh(window, target.element) };
-      }
-      const at = await clickPoint(seat, target.element);
-      await reach(seat, at, (found) => holds(found, target));
-      await click(seat, input.button, input.clicks);
-      return { message: `Clicked element: ${labelOf(target.element)}`, at };
-    }),
-  render: renderOutcome,
-  audit: (input) => input,
+  async act(seat, input) {
+    const target = await findElement(seat, clickElement, input);
+    await requireEnabled(seat, target);
+    const at = await pointAt(seat, target);
+    await click(seat, input.button, input.clicks);
+    return { message: `Clicked element: ${labelOf(target.element)}`, at };
+  },
 });
 
 export const getElementText: Action = defineAction({
@@ -90,6 +108,7 @@ export const getElementText: Action = defineAction({
     "Read all of an element's text, or else its name. A password field says only whether it is filled.",
   input: z.object(elementTarget),
   effect: 'read',
+  returns: 'string',
   async run(input, context) {
     const seat = await takeSeat(context);
     const { element } = await findElement(seat, getElementText, input);
@@ -103,8 +122,7 @@ export const getElementText: Action = defineAction({
   audit: (input) => input,
 });
 
-export const setElementText: Action = defineAction({
-  group: 'desktop',
+export const setElementText: Action = defineInput({
   name: 'set_element_text',
   description: "Replace a field's text or a slider's number, and read it back.",
   input: z.object({
@@ -112,32 +130,33 @@ export const setElementText: Action = defineAction({
     ...elementTarget,
     screenshot,
   }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      const { window, element } = await findElement(seat, setElementText, input);
-      await requireEnabled(seat, { window, element });
-      if (element.states.includes('readonly')) {
-        throw new ActionError('element_readonly', { message: `${labelOf(element)} is read-only.` });
-      }
-      if (/[\0\p{Cs}]/u.test(input.text)) {
-        throw new ActionError('cannot_type', {
-          message: 'The text holds a NUL or half of a character.',
-          next: 'Remove it.',
-        });
-      }
-      expectChanges(seat, window);
-      if (await seat.driver.elements.setText(element, input.text)) {
-        return { message: `Set ${labelOf(element)} to ${[...input.text].length} characters` };
-      }
-      const now = await seat.driver.elements.refresh(window, element);
-      throw new ActionError('text_not_set', {
-        message: `${labelOf(element)} did not take that text as given.`,
-        next: 'Use click_element, then type_text.',
-        changed: secrecyOf(element) ? 'unknown' : now.value !== element.value,
-        details: { now: now.value },
+  async act(seat, input) {
+    const { window, element } = await findElement(seat, setElementText, input);
+    await requireEnabled(seat, { window, element });
+    if (element.states.includes('readonly')) {
+      throw new ActionError('element_readonly', { message: `${labelOf(element)} is read-only.` });
+    }
+    if (/[\0\p{Cs}]/u.test(input.text)) {
+      throw new ActionError('cannot_type', {
+        message: 'The text holds a NUL or half of a character.',
+        next: 'Remove it.',
       });
-    }),
-  render: renderOutcome,
+    }
+    expectChanges(seat, window);
+    if (
+      await seat.driver.elements.setText(element, input.text, () =>
+        typeOver(seat, { window, element }, input.text),
+      )
+    ) {
+      return { message: `Set ${labelOf(element)}, and read it back` };
+    }
+    const now = await seat.driver.elements.refresh(window, element);
+    throw new ActionError('text_not_set', {
+      message: `${labelOf(element)} did not take that text as given.`,
+      next: 'Use click_element, then type_text.',
+      changed: secrecyOf(element) ? 'unknown' : now.value !== element.value,
+      details: { now: now.value },
+    });
+  },
   audit: ({ text: words, ...target }) => ({ ...target, characters: words.length }),
 });

@@ -25,6 +25,12 @@ export const desktopGroup: Group = {
     path: '[[x,y],...] on the way',
   },
   common: ['space', 'screenshot', 'window_id'],
+  types: [
+    'type Rect = { x: number; y: number; width: number; height: number };',
+    'type Shot = { image?: Image; width: number; height: number; scale: number; area: Rect };',
+    'type AppWindow = { title: string; class_name: string; window_id: number; rectangle: { left: number; top: number; right: number; bottom: number }; active?: true; hidden?: true };',
+    'type Outcome = { message: string; window?: AppWindow; screenshot?: Shot; unchanged?: true; still_changing?: true; not_responding?: true };',
+  ],
   actions: [
     screenshot,
     zoom,

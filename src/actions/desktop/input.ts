@@ -1,3 +1,5 @@
+import type { z } from 'zod';
+import { type Action, defineAction } from '../../core/action.ts';
 import { type Block, json, text } from '../../core/content.ts';
 import type { Context } from '../../core/context.ts';
 import { ActionError } from '../../core/errors.ts';
@@ -95,6 +97,23 @@ export async function sendInput(
     }
   });
 }
+
+type InputAction<Input extends z.ZodObject> = Pick<
+  Action<Input, Outcome>,
+  'name' | 'description' | 'hint' | 'input' | 'audit'
+> & { act(seat: Seat, input: z.output<Input>): Promise<Act> };
+
+/** An action that works the pointer or keyboard. All of its parameters are logged, unless it has an `audit`. */
+export const defineInput = <Input extends z.ZodObject>({ act, ...action }: InputAction<Input>) =>
+  defineAction<Input, Outcome>({
+    group: 'desktop',
+    effect: 'change',
+    returns: 'Outcome',
+    run: (input, context) => sendInput(context, input, (seat) => act(seat, input)),
+    render: renderOutcome,
+    audit: (input) => input,
+    ...action,
+  });
 
 export function renderAftermath({
   screenshot,

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { parseKeys, typeable } from '../../drivers/desktop/keys.ts';
 import { desktopLimits } from '../../drivers/desktop/limits.ts';
-import { expectChanges, renderOutcome, sendInput } from './input.ts';
+import { defineInput, expectChanges } from './input.ts';
 import { screenshot, seconds } from './parameters.ts';
 import type { Seat } from './seat.ts';
 
@@ -21,8 +20,7 @@ async function hold(seat: Seat, chord: string, meanwhile: () => Promise<void>): 
   await seat.driver.keyboard.hold(parseKeys(chord), meanwhile);
 }
 
-export const typeText = defineAction({
-  group: 'desktop',
+export const typeText = defineInput({
   name: 'type_text',
   description: 'Type any Unicode text into the active window, whatever the layout and lock keys.',
   input: z.object({
@@ -32,54 +30,45 @@ export const typeText = defineAction({
     ).optional(),
     screenshot,
   }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      const text = typeable(input.text);
-      const active = await seat.driver.windows.active();
-      if (!active) {
-        throw new ActionError('no_focus', {
-          message: 'No window has the keyboard focus, so nothing was typed.',
-          next: 'Click where the text should go, or call focus_window.',
-        });
-      }
-      expectChanges(seat, active);
-      await seat.driver.keyboard.type(text, {
-        intervalMs: (input.interval ?? 0) * 1000,
-        signal: context.signal,
+  async act(seat, input) {
+    const text = typeable(input.text);
+    const active = await seat.driver.windows.active();
+    if (!active) {
+      throw new ActionError('no_focus', {
+        message: 'No window has the keyboard focus, so nothing was typed.',
+        next: 'Click where the text should go, or call focus_window.',
       });
-      return { message: `Typed ${[...text].length} characters` };
-    }),
-  render: renderOutcome,
+    }
+    expectChanges(seat, active);
+    await seat.driver.keyboard.type(text, {
+      intervalMs: (input.interval ?? 0) * 1000,
+      signal: seat.context.signal,
+    });
+    return { message: `Typed ${[...text].length} characters` };
+  },
   audit: ({ text }) => ({ characters: text.length }),
 });
 
-export const pressKey = defineAction({
-  group: 'desktop',
+export const pressKey = defineInput({
   name: 'press_key',
   description: 'Press a key or a shortcut.',
   input: z.object({ keys, screenshot }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      await hold(seat, input.keys, async () => {});
-      return { message: `Pressed: ${input.keys}` };
-    }),
-  render: renderOutcome,
+  async act(seat, input) {
+    await hold(seat, input.keys, async () => {});
+    return { message: `Pressed: ${input.keys}` };
+  },
   audit: auditKeys,
 });
 
-export const keyHold = defineAction({
-  group: 'desktop',
+export const keyHold = defineInput({
   name: 'key_hold',
   description: 'Hold keys down for a time, then release them.',
   input: z.object({ keys, duration: seconds('Seconds to hold them').default(1), screenshot }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      await hold(seat, input.keys, () => sleep(input.duration * 1000, undefined, { signal: context.signal }));
-      return { message: `Held ${input.keys} for ${input.duration} s` };
-    }),
-  render: renderOutcome,
+  async act(seat, input) {
+    await hold(seat, input.keys, () =>
+      sleep(input.duration * 1000, undefined, { signal: seat.context.signal }),
+    );
+    return { message: `Held ${input.keys} for ${input.duration} s` };
+  },
   audit: (input) => ({ ...auditKeys(input), duration: input.duration }),
 });

@@ -68,6 +68,7 @@ export const launch = defineAction({
     screenshot,
   }),
   effect: 'change',
+  returns: 'Outcome & { pid: number }',
   async run(input, context) {
     context.require('exec', 'run');
     const seat = await takeSeat(context, input);

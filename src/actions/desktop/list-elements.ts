@@ -88,6 +88,8 @@ export const listElements = defineAction({
   hint: 'refs and [box=x,y,w,h]; format "tree" is shortest',
   input,
   effect: 'read',
+  returns:
+    '{ window: string; more: number; elements: { ref: string; role: string; name: string; control_type: string; depth: number; states: string[]; value?: string; bounds?: number[] }[] }',
   async run(query, context) {
     const seat = await takeSeat(context, query);
     const window = await findWindow(seat, { title: query.window_title, window_id: query.window_id });
@@ -125,6 +127,7 @@ export const listElements = defineAction({
   render({ window, elements, more, deeper }, query) {
     const format = formatOf(query);
     const notes = [
+      elements.length + more + deeper === 0 && 'No such element is showing.',
       more > 0 && `${more} more: pass offset ${query.offset + elements.length}, or a control_type.`,
       deeper > 0 && `${deeper} lie deeper: raise max_depth.`,
     ].filter(Boolean);

@@ -4,7 +4,7 @@ import { type Action, defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { contains, type Point } from '../../drivers/desktop/geometry.ts';
 import { desktopLimits } from '../../drivers/desktop/limits.ts';
-import { renderOutcome, sendInput } from './input.ts';
+import { defineInput } from './input.ts';
 import {
   button,
   coordinate,
@@ -24,8 +24,7 @@ const SHORTEST_LEG_MS = 16;
 
 const pair = ({ x, y }: Point) => `(${x}, ${y})`;
 
-export const mouseClick = defineAction({
-  group: 'desktop',
+export const mouseClick = defineInput({
   name: 'mouse_click',
   description:
     'Click. Nothing is pressed if the pointer misses, or if another window has come over the target.',
@@ -37,19 +36,14 @@ export const mouseClick = defineAction({
     space,
     screenshot,
   }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      const at = await aim(seat, input);
-      await withModifiers(seat, input.modifiers, () => click(seat, input.button, input.clicks));
-      return { message: `Clicked at ${pair(input)} button=${input.button} clicks=${input.clicks}`, at };
-    }),
-  render: renderOutcome,
-  audit: (input) => input,
+  async act(seat, input) {
+    const at = await aim(seat, input);
+    await withModifiers(seat, input.modifiers, () => click(seat, input.button, input.clicks));
+    return { message: `Clicked at ${pair(input)} button=${input.button} clicks=${input.clicks}`, at };
+  },
 });
 
-export const mouseMove = defineAction({
-  group: 'desktop',
+export const mouseMove = defineInput({
   name: 'mouse_move',
   description: 'Move the pointer.',
   input: z.object({
@@ -58,19 +52,14 @@ export const mouseMove = defineAction({
     space,
     screenshot,
   }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      const at = await pointOnScreen(seat, input);
-      await hover(seat, at, (input.duration ?? 0) * 1000);
-      return { message: `Moved mouse to ${pair(input)}`, at };
-    }),
-  render: renderOutcome,
-  audit: (input) => input,
+  async act(seat, input) {
+    const at = await pointOnScreen(seat, input);
+    await hover(seat, at, (input.duration ?? 0) * 1000);
+    return { message: `Moved mouse to ${pair(input)}`, at };
+  },
 });
 
-export const mouseDrag = defineAction({
-  group: 'desktop',
+export const mouseDrag = defineInput({
   name: 'mouse_drag',
   description: 'Press at one point, move along a path, and release at another.',
   input: z.object({
@@ -89,33 +78,29 @@ export const mouseDrag = defineAction({
     space,
     screenshot,
   }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      const start = { x: input.start_x, y: input.start_y };
-      const end = { x: input.end_x, y: input.end_y };
-      const given = [...(input.path ?? []).map(([x = 0, y = 0]) => ({ x, y })), end];
-      const stops = await Promise.all(given.map((stop) => pointOnScreen(seat, stop)));
-      const legMs = Math.max(
-        SHORTEST_LEG_MS,
-        Math.max(SHORTEST_DRAG_MS, (input.duration ?? 0) * 1000) / stops.length,
-      );
-      await aim(seat, start);
-      await withModifiers(seat, input.modifiers, () =>
-        withButton(seat, input.button, async () => {
-          await seat.driver.inputHandled();
-          for (const stop of stops) await glide(seat, stop, legMs);
-          await seat.driver.inputHandled();
-        }),
-      );
-      return { message: `Dragged from ${pair(start)} to ${pair(end)}`, at: stops.at(-1) };
-    }),
-  render: renderOutcome,
+  async act(seat, input) {
+    const start = { x: input.start_x, y: input.start_y };
+    const end = { x: input.end_x, y: input.end_y };
+    const given = [...(input.path ?? []).map(([x = 0, y = 0]) => ({ x, y })), end];
+    const stops = await Promise.all(given.map((stop) => pointOnScreen(seat, stop)));
+    const legMs = Math.max(
+      SHORTEST_LEG_MS,
+      Math.max(SHORTEST_DRAG_MS, (input.duration ?? 0) * 1000) / stops.length,
+    );
+    await aim(seat, start);
+    await withModifiers(seat, input.modifiers, () =>
+      withButton(seat, input.button, async () => {
+        await seat.driver.inputHandled();
+        for (const stop of stops) await glide(seat, stop, legMs);
+        await seat.driver.inputHandled();
+      }),
+    );
+    return { message: `Dragged from ${pair(start)} to ${pair(end)}`, at: stops.at(-1) };
+  },
   audit: ({ path: _, ...ends }) => ends,
 });
 
-export const scroll = defineAction({
-  group: 'desktop',
+export const scroll = defineInput({
   name: 'scroll',
   description: 'Turn the wheel over a point.',
   input: z.object({
@@ -126,24 +111,19 @@ export const scroll = defineAction({
     space,
     screenshot,
   }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      const at = await aim(seat, input);
-      await withModifiers(seat, input.modifiers, async () => {
-        for (let turned = 0; turned < input.clicks; turned++) {
-          context.signal.throwIfAborted();
-          await seat.driver.pointer.scroll(input.direction);
-        }
-      });
-      return { message: `Scrolled ${input.direction} ${input.clicks} clicks at ${pair(input)}`, at };
-    }),
-  render: renderOutcome,
-  audit: (input) => input,
+  async act(seat, input) {
+    const at = await aim(seat, input);
+    await withModifiers(seat, input.modifiers, async () => {
+      for (let turned = 0; turned < input.clicks; turned++) {
+        seat.context.signal.throwIfAborted();
+        await seat.driver.pointer.scroll(input.direction);
+      }
+    });
+    return { message: `Scrolled ${input.direction} ${input.clicks} clicks at ${pair(input)}`, at };
+  },
 });
 
-export const mouseButton: Action = defineAction({
-  group: 'desktop',
+export const mouseButton: Action = defineInput({
   name: 'mouse_button',
   description: `Press or release a button, or hold it for a time. One left down is released after ${desktopLimits.holdSeconds} s, when an input fails, or when the agent leaves.`,
   hint: 'state down or up; else a long press',
@@ -159,38 +139,33 @@ export const mouseButton: Action = defineAction({
     space,
     screenshot,
   }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      const { x, y, state } = input;
-      if ((x === undefined) !== (y === undefined))
-        throw missingParams(mouseButton, 'both x and y, or neither');
-      const given = x === undefined || y === undefined ? undefined : { x, y };
-      if (state === 'up') {
-        const held = seat.desktop.heldButton;
-        if (!held) {
-          throw new ActionError('button_not_held', {
-            message: `No button is down. A press lasts at most ${desktopLimits.holdSeconds} s, and ends when an input fails.`,
-            next: 'Take a screenshot to see where it ended.',
-          });
-        }
-        if (given) await glide(seat, await pointOnScreen(seat, given), SHORTEST_DRAG_MS);
-        await seat.desktop.releaseButton();
-        return { message: `Released the ${held} button` };
+  async act(seat, input) {
+    const { x, y, state } = input;
+    if ((x === undefined) !== (y === undefined)) throw missingParams(mouseButton, 'both x and y, or neither');
+    const given = x === undefined || y === undefined ? undefined : { x, y };
+    if (state === 'up') {
+      const held = seat.desktop.heldButton;
+      if (!held) {
+        throw new ActionError('button_not_held', {
+          message: `No button is down. A press lasts at most ${desktopLimits.holdSeconds} s, and ends when an input fails.`,
+          next: 'Take a screenshot to see where it ended.',
+        });
       }
-      requireNoHeldButton(seat);
-      const at = given && (await aim(seat, given));
-      if (state === 'down') {
-        await seat.desktop.holdButton(context.caller.agent, seat.driver, input.button);
-        return { message: `Holding the ${input.button} button down`, at };
-      }
-      await withButton(seat, input.button, () =>
-        sleep(input.duration * 1000, undefined, { signal: context.signal }),
-      );
-      return { message: `Held the ${input.button} button for ${input.duration} s`, at };
-    }),
-  render: renderOutcome,
-  audit: (input) => input,
+      if (given) await glide(seat, await pointOnScreen(seat, given), SHORTEST_DRAG_MS);
+      await seat.desktop.releaseButton();
+      return { message: `Released the ${held} button` };
+    }
+    requireNoHeldButton(seat);
+    const at = given && (await aim(seat, given));
+    if (state === 'down') {
+      await seat.desktop.holdButton(seat.context.caller.agent, seat.driver, input.button);
+      return { message: `Holding the ${input.button} button down`, at };
+    }
+    await withButton(seat, input.button, () =>
+      sleep(input.duration * 1000, undefined, { signal: seat.context.signal }),
+    );
+    return { message: `Held the ${input.button} button for ${input.duration} s`, at };
+  },
 });
 
 export const cursor = defineAction({
@@ -199,6 +174,7 @@ export const cursor = defineAction({
   description: 'Say where the pointer is.',
   input: z.object({ space }),
   effect: 'read',
+  returns: '{ x: number; y: number; outside_screenshot?: true }',
   async run(input, context) {
     const seat = await takeSeat(context, input);
     const position = await seat.driver.pointer.position();

@@ -60,6 +60,6 @@ export const elementTarget = {
   ref: optionalText('A ref from list_elements, such as e12'),
   window_title: windowTitle.describe("Part of the window's title. Default: the active window"),
   window_id: windowId,
-  element_name: optionalText("The element's exact name"),
+  element_name: optionalText("The element's exact name. Not needed for the only element of its control_type"),
   control_type: controlType,
 };

@@ -74,6 +74,7 @@ export const wait = defineAction({
   hint: 'state present or gone',
   input,
   effect: 'read',
+  returns: 'Outcome',
   async run(query, context) {
     const seat = await takeSeat(context, query);
     const wanted = query.element_name ?? query.title ?? query.window_id;

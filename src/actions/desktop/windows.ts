@@ -3,7 +3,7 @@ import { type Action, defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import type { WindowInfo } from '../../drivers/desktop/driver.ts';
 import { centre, overlap, type Rect, sameRect } from '../../drivers/desktop/geometry.ts';
-import { expectChanges, renderOutcome, sendInput } from './input.ts';
+import { defineInput, expectChanges } from './input.ts';
 import { coordinate, missingParams, screenshot, space, windowId, windowTitle } from './parameters.ts';
 import { mapOf, type Seat, takeSeat } from './seat.ts';
 import {
@@ -30,6 +30,7 @@ export const findWindows = defineAction({
     space,
   }),
   effect: 'read',
+  returns: 'AppWindow[]',
   async run(input, context) {
     const seat = await takeSeat(context, input);
     const found = (await seat.driver.windows.list())
@@ -48,21 +49,16 @@ export const findWindows = defineAction({
   audit: (input) => input,
 });
 
-export const focusWindow: Action = defineAction({
-  group: 'desktop',
+export const focusWindow: Action = defineInput({
   name: 'focus_window',
   description: 'Bring a window to the front and give it the keyboard.',
   input: z.object({ title: windowTitle, window_id: windowId, screenshot }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      if ((input.title ?? input.window_id) === undefined) throw missingParams(focusWindow, 'title');
-      const window = await bringToFront(seat, await findWindow(seat, input));
-      expectChanges(seat, window);
-      return { message: `Focused window: ${oneLine(window.title)}`, at: centre(window.bounds) };
-    }),
-  render: renderOutcome,
-  audit: (input) => input,
+  async act(seat, input) {
+    if ((input.title ?? input.window_id) === undefined) throw missingParams(focusWindow, 'title');
+    const window = await bringToFront(seat, await findWindow(seat, input));
+    expectChanges(seat, window);
+    return { message: `Focused window: ${oneLine(window.title)}`, at: centre(window.bounds) };
+  },
 });
 
 /** The caller's rectangle in screen pixels. What it leaves out stays exactly as it is. */
@@ -105,8 +101,7 @@ async function place(
   return { window: now, exact: sameRect(now.bounds, wanted) };
 }
 
-export const positionWindow = defineAction({
-  group: 'desktop',
+export const positionWindow = defineInput({
   name: 'position_window',
   description: 'Move, resize, maximize or minimize a window. Unless minimized, it also comes to the front.',
   input: z.object({
@@ -123,37 +118,33 @@ export const positionWindow = defineAction({
     space,
     screenshot,
   }),
-  effect: 'change',
-  run: (input, context) =>
-    sendInput(context, input, async (seat) => {
-      let window = await findWindow(seat, input);
-      expectChanges(seat, window);
-      const isPlaced = [input.x, input.y, input.width, input.height].some((value) => value !== undefined);
-      if (isPlaced) await wantedBounds(seat, window.bounds, input);
-      const setState = async (state: 'normal' | 'maximized') => {
-        await seat.driver.windows.setState(window, state);
-        window = await bringToFront(seat, window);
-      };
-      let exact = true;
-      if (isPlaced || input.state === 'normal') await setState('normal');
-      if (isPlaced)
-        ({ window, exact } = await place(seat, window, await wantedBounds(seat, window.bounds, input)));
-      if (input.state === 'minimized')
-        return { message: 'Minimized the window', window: await minimize(seat, window) };
-      if (input.state === 'maximized') {
-        await setState('maximized');
-        window = await awaitWindow(seat, window, ({ maximized }) => maximized, PLACE_MS);
-        if (window.maximized) return { message: 'Maximized the window', window };
-        throw new ActionError('placement_refused', {
-          message: 'That window cannot be maximized.',
-          changed: true,
-        });
-      }
-      const message = exact
-        ? 'Positioned the window'
-        : 'The window took another place or size than you asked for';
-      return { message, window, at: centre(window.bounds) };
-    }),
-  render: renderOutcome,
-  audit: (input) => input,
+  async act(seat, input) {
+    let window = await findWindow(seat, input);
+    expectChanges(seat, window);
+    const isPlaced = [input.x, input.y, input.width, input.height].some((value) => value !== undefined);
+    if (isPlaced) await wantedBounds(seat, window.bounds, input);
+    const setState = async (state: 'normal' | 'maximized') => {
+      await seat.driver.windows.setState(window, state);
+      window = await bringToFront(seat, window);
+    };
+    let exact = true;
+    if (isPlaced || input.state === 'normal') await setState('normal');
+    if (isPlaced)
+      ({ window, exact } = await place(seat, window, await wantedBounds(seat, window.bounds, input)));
+    if (input.state === 'minimized')
+      return { message: 'Minimized the window', window: await minimize(seat, window) };
+    if (input.state === 'maximized') {
+      await setState('maximized');
+      window = await awaitWindow(seat, window, ({ maximized }) => maximized, PLACE_MS);
+      if (window.maximized) return { message: 'Maximized the window', window };
+      throw new ActionError('placement_refused', {
+        message: 'That window cannot be maximized.',
+        changed: true,
+      });
+    }
+    const message = exact
+      ? 'Positioned the window'
+      : 'The window took another place or size than you asked for';
+    return { message, window, at: centre(window.bounds) };
+  },
 });

@@ -10,6 +10,11 @@ import { SESSION_VARIABLES } from '../graphical-session.ts';
 import { ACCESSIBILITY_VARIABLES } from './atspi/variables.ts';
 
 const COMPLAINT_BYTES = 2000;
+const REASONS: Record<string, string> = {
+  ENOENT: 'there is no such program',
+  // A missing program gives this too, when a folder on PATH is closed to the user.
+  EACCES: 'there is no such program that this user may run',
+};
 
 export interface Launch {
   command: string;
@@ -68,7 +73,7 @@ export class Applications implements Lifetime {
     } catch (cause) {
       await log.close();
       throw new ActionError('launch_failed', {
-        message: `Cannot start ${launch.command}: ${errnoOf(cause) === 'ENOENT' ? 'there is no such program' : messageOf(cause)}.`,
+        message: `Cannot start ${launch.command}: ${REASONS[errnoOf(cause) ?? ''] ?? messageOf(cause)}.`,
         next: 'Give the name or path of an installed program as command, and its arguments in args.',
         cause,
       });

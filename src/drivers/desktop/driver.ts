@@ -74,9 +74,9 @@ export interface WindowInfo {
   pid: number | undefined;
   title: string;
   className: string;
-  /** With the frame. */
+  /** As it looks: with the frame, without a shadow. */
   bounds: Rect;
-  /** Without it. */
+  /** What the application itself draws, which may include a shadow. */
   content: Rect;
   active: boolean;
   maximized: boolean;
@@ -143,6 +143,9 @@ export interface Elements {
   refresh(window: WindowInfo, element: UiElement): Promise<UiElement>;
   /** All its text, if it has any. Never a password. */
   text(element: UiElement): Promise<string | undefined>;
-  /** Replaces its text or number. False if it takes neither, or did not keep this. */
-  setText(element: UiElement, text: string): Promise<boolean>;
+  /**
+   * Replaces its text or number. False if it takes neither, or did not keep this. `typeOver` is called for a
+   * field that takes text only from the keyboard, and says whether it typed.
+   */
+  setText(element: UiElement, text: string, typeOver: () => Promise<boolean>): Promise<boolean>;
 }

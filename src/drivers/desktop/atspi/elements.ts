@@ -5,13 +5,13 @@ import { Access, type BusSources } from './access.ts';
 import { type Address, type Bus, ignoreRefusal } from './bus.ts';
 import { asChildren, childrenOf } from './children.ts';
 import type { Origin } from './locator.ts';
-import { numberOf, origins, Reader, textOf } from './reader.ts';
+import { choiceOf, lengthOf, numberOf, origins, Reader, textOf } from './reader.ts';
 import { has } from './roles.ts';
 import { findTopLevel } from './top-level.ts';
 
 /** A new application shows its window a little before it publishes it. */
 const PUBLISH_MS = 1500;
-const READ_BACK_MS = 500;
+const READ_BACK_MS = 1000;
 
 const stale = () =>
   new ActionError('stale_ref', {
@@ -54,6 +54,7 @@ export function openElements(sources: BusSources): Elements & { close(): Promise
   async function text(element: UiElement): Promise<string | undefined> {
     if (secrecyOf(element)) return undefined;
     const [bus, { object }] = [await access.bus(), originOf(element)];
+    if (element.role === 'combobox') return choiceOf(bus, object);
     return (await textOf(bus, object)) ?? (element.value === undefined ? undefined : numberOf(bus, object));
   }
 
@@ -90,7 +91,7 @@ export function openElements(sources: BusSources): Elements & { close(): Promise
       return now;
     },
 
-    async setText(element, wanted) {
+    async setText(element, wanted, typeOver) {
       const [bus, { object }] = [await access.bus(), originOf(element)];
       if (element.role === 'slider' || element.role === 'spinbutton') {
         const number = wanted.trim() ? Number(wanted) : Number.NaN;
@@ -101,13 +102,16 @@ export function openElements(sources: BusSources): Elements & { close(): Promise
       const taken = await bus
         .call<boolean>(object, 'EditableText', 'SetTextContents', 's', wanted)
         .catch(ignoreRefusal);
-      if (!taken) return false;
-      const length = (await bus.get<number>(object, 'Text', 'CharacterCount').catch(ignoreRefusal)) ?? 0;
-      // So that text typed next is added to this.
-      await bus.call(object, 'Text', 'SetCaretOffset', 'i', length).catch(ignoreRefusal);
+      const length = async () => (await lengthOf(bus, object)) ?? 0;
+      // The caret is moved so that text typed next is added to this.
+      if (taken) await bus.call(object, 'Text', 'SetCaretOffset', 'i', await length()).catch(ignoreRefusal);
+      else if (element.role !== 'textbox' || !(await typeOver())) return false;
       // A password is checked by its length, which GTK counts in code points and Qt in UTF-16 units.
-      if (secrecyOf(element)) return length === wanted.length || length === [...wanted].length;
-      return until(async () => (await text(element)) === wanted, READ_BACK_MS);
+      const isKept = async () =>
+        secrecyOf(element)
+          ? [wanted.length, [...wanted].length].includes(await length())
+          : (await text(element)) === wanted;
+      return until(isKept, READ_BACK_MS);
     },
   };
 }

@@ -8,8 +8,9 @@ import { CLIPPING_ROLES, has, ROLE, roleOf, SKIPPED_ROLES, type StateSet, stateW
 import type { TopLevel } from './top-level.ts';
 
 const LABELLED_BY = 2;
+const EMBEDDED_OBJECT = '\ufffc';
 const VALUE_CHARS = 200;
-const TEXT_ROLES = new Set(['textbox', 'spinbutton', 'cell', 'paragraph', 'terminal', 'combobox']);
+const TEXT_ROLES = new Set(['textbox', 'spinbutton', 'cell', 'paragraph', 'terminal']);
 const NUMBER_ROLES = new Set(['slider', 'progressbar']);
 const LABELLED_ROLES = new Set([
   'textbox',
@@ -23,18 +24,30 @@ const LABELLED_ROLES = new Set([
 
 export const origins = new WeakMap<UiElement, Origin>();
 
+export const lengthOf = (bus: Bus, object: Address): Promise<number | undefined> =>
+  bus.get<number>(object, 'Text', 'CharacterCount').catch(ignoreRefusal);
+
 /** Never call this on a password field: some toolkits give its real text. */
 export async function textOf(
   bus: Bus,
   object: Address,
   maxChars = Number.POSITIVE_INFINITY,
 ): Promise<string | undefined> {
-  const count = await bus.get<number>(object, 'Text', 'CharacterCount').catch(ignoreRefusal);
+  const count = await lengthOf(bus, object);
   if (!count) return count === 0 ? '' : undefined;
   const text = await bus
     .call<string>(object, 'Text', 'GetText', 'ii', 0, Math.min(count, maxChars))
     .catch(ignoreRefusal);
   return text && count > maxChars ? `${text}…` : text;
+}
+
+/** A drop-down's text. Chromium gives only a mark that stands for its list, where the choice is selected. */
+export async function choiceOf(bus: Bus, object: Address, maxChars?: number): Promise<string | undefined> {
+  const text = await textOf(bus, object, maxChars);
+  if (text !== EMBEDDED_OBJECT) return text;
+  const [list = object] = await childrenOf(bus, object);
+  const choice = await bus.call<Address>(list, 'Selection', 'GetSelectedChild', 'i', 0).catch(ignoreRefusal);
+  return choice && bus.get<string>(choice, 'Accessible', 'Name').catch(ignoreRefusal);
 }
 
 export const numberOf = async (bus: Bus, object: Address): Promise<string | undefined> =>
@@ -102,7 +115,7 @@ export class Reader {
       role === 'generic' ? '' : this.property(object, 'AccessibleId'),
       this.isShowing(state) ? this.locator.visibleBounds(origin) : undefined,
       isSecret ? undefined : this.valueOf(object, role),
-      isSecret && this.bus.get<number>(object, 'Text', 'CharacterCount').catch(ignoreRefusal),
+      isSecret && lengthOf(this.bus, object),
     ]);
     const states = [...stateWords(state, role), ...secrecy, ...(secretLength ? ['filled'] : [])];
     const id = cellIndex === undefined ? object.join() : `${parent} ${cellIndex} ${name}`;
@@ -132,10 +145,13 @@ export class Reader {
     const label = relations?.find(([kind]) => kind === LABELLED_BY)?.[1][0];
     if (label) return this.property(label, 'Name');
     // GTK describes a slider by its number.
-    return role === 'slider' ? '' : this.property(object, 'Description');
+    if (role === 'slider') return '';
+    // Qt's tooltips may be HTML.
+    return (await this.property(object, 'Description')).replace(/<\/?[a-z][^<>]*>/gi, '');
   }
 
   private async valueOf(object: Address, role: string): Promise<string | undefined> {
+    if (role === 'combobox') return choiceOf(this.bus, object, VALUE_CHARS);
     if (TEXT_ROLES.has(role)) return textOf(this.bus, object, VALUE_CHARS);
     return NUMBER_ROLES.has(role) ? numberOf(this.bus, object) : undefined;
   }

@@ -13,6 +13,7 @@ import { type Daemon, startDaemon } from './daemon.ts';
 import { requirePrograms } from './packages.ts';
 
 const START_MS = 30_000;
+const OPENBOX = ['openbox', '--sm-disable', '--startup', 'echo managing'];
 
 /** The bus hands its environment to the services it starts for any caller, so it gets no more than this. */
 const INHERITED = ['PATH', 'HOME', 'USER', 'LOGNAME', 'LANG', 'LC_ALL', 'XDG_DATA_DIRS', 'XDG_CONFIG_DIRS'];
@@ -24,6 +25,8 @@ export interface SessionOptions {
   /** Default: a free one. */
   display?: string;
   depth?: number;
+  /** A window manager's command line. It prints `managing` once it is. */
+  manager?: string[];
 }
 
 export interface Session {
@@ -44,7 +47,7 @@ function freeDisplay(): string {
 
 /** Starts Xvfb (with a cookie, without TCP), a session bus that starts accessibility on demand, and openbox. */
 export async function startSession(options: SessionOptions): Promise<Session> {
-  const { width, height, env, display = freeDisplay(), depth = 24 } = options;
+  const { width, height, env, display = freeDisplay(), depth = 24, manager = OPENBOX } = options;
   requirePrograms(env.PATH);
   // Not in the data folder, whose path may be too long for a socket.
   const folder = await mkdtemp(join(tmpdir(), 'handspan-desktop-'));
@@ -88,7 +91,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       start(['Xvfb', display, ...screen, ...access, '-displayfd', '1'], '\n'),
       start(['dbus-daemon', '--session', `--address=${bus}`, '--print-address'], '\n'),
     ]);
-    await start(['openbox', '--sm-disable', '--startup', 'echo managing'], 'managing');
+    await start(manager, 'managing');
   }
 
   try {

@@ -6,7 +6,6 @@ import type { KeyDefinition } from './keymap.ts';
 /** What must be put back if the host dies now. */
 export interface KeyboardLoan {
   lockedMods: number;
-  lockedGroup: number;
   /** The keys that have been given other meanings, as they were. */
   keys: KeyDefinition[];
 }

@@ -10,18 +10,21 @@ import {
   CORE_KEYBOARD,
   type KeyDefinition,
   type Keymap,
-  lockKeyboard,
+  lockModifiers,
   readKeymap,
   writeKeymap,
 } from './keymap.ts';
 import { keysymOfCharacter, keysymOfKey } from './keysyms.ts';
-import { chooseLayout, planChord, planText, type Stroke, spareKeycodes } from './strokes.ts';
-import { applicationOf, focusedWindow } from './window-info.ts';
+import { layoutOf, planChord, planText, type Stroke, spareKeycodes } from './strokes.ts';
+import { applicationOf, focusedWindow, hasType } from './window-info.ts';
 import { KEY_PRESS, KEY_RELEASE } from './xtest.ts';
 
 const NUM_LOCK = 16;
 /** Keys sent before waiting for the application, which bounds what a cancel or a stolen focus lets through. */
 const BURST = 64;
+/** GTK's file chooser enables its button 150 ms after the name has changed, and drops an Enter until then. */
+const DIALOG_MS = 200;
+const ENTER = keysymOfCharacter('\n');
 
 type State = { lockedMods: number; lockedGroup: number };
 
@@ -53,13 +56,14 @@ export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: No
   ): Promise<void> {
     const [keymap, found] = await Promise.all([readKeymap(x), readState()]);
     const locked = found.lockedMods & NUM_LOCK;
-    const layout = chooseLayout(keymap, keysyms, found.lockedGroup, locked);
+    // Another of the person's layouts might have more of the keys, but mutter would switch straight back from it.
+    const layout = layoutOf(keymap, found.lockedGroup, locked);
     const borrowed = new Set<number>();
-    const { lockedMods, lockedGroup } = found;
+    const { lockedMods } = found;
     const note = () =>
-      noteLoan({ lockedMods, lockedGroup, keys: keymap.keys.filter(({ keycode }) => borrowed.has(keycode)) });
+      noteLoan({ lockedMods, keys: keymap.keys.filter(({ keycode }) => borrowed.has(keycode)) });
     note();
-    await lockKeyboard(x, locked, layout.group);
+    await lockModifiers(x, locked);
     try {
       for (const { lent, strokes } of plan(keymap, layout, keysyms)) {
         if (lent.length > 0) {
@@ -74,10 +78,8 @@ export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: No
         await barrier(desktopLimits.answerMs);
         await writeKeymap(x, keymap, []);
       }
-      // The keys themselves may have toggled a lock or switched the layout, and that must stand.
-      const now = await readState();
-      const group = now.lockedGroup === layout.group ? lockedGroup : now.lockedGroup;
-      await lockKeyboard(x, lockedMods ^ locked ^ now.lockedMods, group);
+      // The keys themselves may have toggled a lock, and that must stand.
+      await lockModifiers(x, lockedMods ^ locked ^ (await readState()).lockedMods);
       noteLoan();
       await x.sync();
     }
@@ -85,12 +87,20 @@ export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: No
 
   const focusedApplication = async () => applicationOf(x, (await focusedWindow(x)) ?? 0);
 
+  async function letDialogCatchUp(): Promise<void> {
+    const window = await focusedWindow(x);
+    if (!window || !(await hasType(x, window, ['_NET_WM_WINDOW_TYPE_DIALOG']))) return;
+    await sleep(DIALOG_MS);
+    await barrier(desktopLimits.answerMs);
+  }
+
   return {
     async type(text, { intervalMs, signal }) {
       const characters = [...text];
       const burst = intervalMs > 0 ? 1 : BURST;
       let application = await focusedApplication();
       let sent = 0;
+      const closingEnter = text.endsWith('\n') ? characters.length - 1 : -1;
       const stopped = (code: string, why: string) =>
         new ActionError(code, {
           message: `Typing stopped after ${sent} of ${characters.length} characters: ${why}.`,
@@ -99,8 +109,9 @@ export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: No
         });
 
       await withStrokes(characters.map(keysymOfCharacter), planText, async (strokes) => {
-        for (let start = 0; start < strokes.length; start += burst) {
+        while (strokes.length > 0) {
           if (sent > 0 && intervalMs > 0) await sleep(intervalMs, undefined, { signal });
+          if (sent === closingEnter) await letDialogCatchUp();
           signal.throwIfAborted();
           const focused = await focusedApplication();
           // Enter may well open another application, and the rest of the text be meant for it.
@@ -108,7 +119,7 @@ export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: No
             throw stopped('focus_changed', 'another application took the focus');
           }
           application = focused;
-          const part = strokes.slice(start, start + burst);
+          const part = strokes.splice(0, sent < closingEnter ? Math.min(burst, closingEnter - sent) : burst);
           part.forEach(tap);
           sent += part.length;
           if (!(await barrier(desktopLimits.answerMs)))
@@ -119,6 +130,7 @@ export async function openKeyboard(x: Connection, barrier: Barrier, noteLoan: No
 
     hold: (keys, meanwhile) =>
       withStrokes(keys.map(keysymOfKey), planChord, async (strokes) => {
+        if (keys.map(keysymOfKey).includes(ENTER)) await letDialogCatchUp();
         const keycodes = [...new Set(strokes.flat())];
         send(KEY_PRESS, keycodes);
         try {

@@ -46,9 +46,9 @@ export const keyWith = (keycode: number, plain: number, shifted: number): KeyDef
   keysyms: [plain, shifted],
 });
 
-/** Sets which modifiers are locked and which layout is active, and drops any sticky key. */
-export async function lockKeyboard(x: Connection, modifiers: number, group: number): Promise<void> {
-  (await x.extension('xkb')).LatchLockState(CORE_KEYBOARD, 0xff, modifiers, true, group, 0xff, 0, false, 0);
+/** Sets which modifiers are locked, and drops any sticky key. */
+export async function lockModifiers(x: Connection, modifiers: number): Promise<void> {
+  (await x.extension('xkb')).LatchLockState(CORE_KEYBOARD, 0xff, modifiers, false, 0, 0xff, 0, false, 0);
 }
 
 /** XkbGetMap, which the `x11` package lacks. The core protocol's map loses key types and further layouts. */

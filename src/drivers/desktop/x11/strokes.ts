@@ -5,10 +5,8 @@ import { canonical, LEVEL_3, MODIFIER_BITS, SHIFT } from './keysyms.ts';
 /** Keycodes to press in order: any modifiers, then the key. */
 export type Stroke = readonly number[];
 
-export interface Layout {
-  group: number;
-  strokes: Map<number, Stroke>;
-}
+/** By keysym. */
+export type Layout = Map<number, Stroke>;
 
 /** Strokes that work once `lent` is in the keymap. */
 export interface Batch {
@@ -26,7 +24,7 @@ function keysymAt(keymap: Keymap, key: KeyDefinition, group: number, modifiers: 
 }
 
 /** How to get each keysym of one layout while the `locked` modifiers are on. */
-function layoutOf(keymap: Keymap, group: number, locked: number): Layout {
+export function layoutOf(keymap: Keymap, group: number, locked: number): Layout {
   const keyFor = (keysym: number) =>
     keymap.keys
       .filter((key) => keymap.modifiers.has(key.keycode) && keysymAt(keymap, key, group, 0) === keysym)
@@ -46,25 +44,7 @@ function layoutOf(keymap: Keymap, group: number, locked: number): Layout {
     const standIn = [...keymap.modifiers].find(([, bits]) => bits === bit);
     if (standIn && !strokes.has(keysym)) strokes.set(keysym, [standIn[0]]);
   }
-  return { group, strokes };
-}
-
-/** The person's layout that has most of these keysyms; the current one if no other has more. */
-export function chooseLayout(
-  keymap: Keymap,
-  keysyms: readonly number[],
-  current: number,
-  locked: number,
-): Layout {
-  const wanted = [...new Set(keysyms)];
-  const lacks = (layout: Layout) => wanted.filter((keysym) => !layout.strokes.has(keysym)).length;
-  let best = layoutOf(keymap, current, locked);
-  const groups = Math.max(...keymap.keys.map(groupCount));
-  for (let group = 0; group < groups && lacks(best) > 0; group++) {
-    const other = layoutOf(keymap, group, locked);
-    if (lacks(other) < lacks(best)) best = other;
-  }
-  return best;
+  return strokes;
 }
 
 /** Keycodes without a meaning. The first is never lent: it is nearly always 8, which Chromium drops. */
@@ -85,14 +65,14 @@ const LETTER_KEYCODES = new Map(
  * letter goes on the key that usually has it.
  */
 export function* planChord(keymap: Keymap, layout: Layout, keysyms: readonly number[]): Generator<Batch> {
-  const strokes = new Map(layout.strokes);
+  const strokes = new Map(layout);
   const letters = keysyms.flatMap((keysym) => {
     const keycode = LETTER_KEYCODES.get(keysym);
     if (!keycode || strokes.has(keysym)) return [];
     strokes.set(keysym, [keycode]);
     return [keyWith(keycode, keysym, keysym - 0x20)];
   });
-  const [batch, overflow] = planText(keymap, { ...layout, strokes }, keysyms);
+  const [batch, overflow] = planText(keymap, strokes, keysyms);
   if (!batch || overflow) throw noSpareKey();
   yield { ...batch, lent: [...letters, ...batch.lent] };
 }
@@ -100,7 +80,7 @@ export function* planChord(keymap: Keymap, layout: Layout, keysyms: readonly num
 /** Puts what the layout lacks on spare keys, and starts a new batch whenever those run out. */
 export function* planText(keymap: Keymap, layout: Layout, keysyms: readonly number[]): Generator<Batch> {
   const spare = spareKeycodes(keymap).slice(1);
-  const shift = layout.strokes.get(SHIFT);
+  const shift = layout.get(SHIFT);
   const slots = [
     ...spare.map((keycode) => [keycode]),
     ...(shift ? spare.map((keycode) => [...shift, keycode]) : []),
@@ -115,7 +95,7 @@ export function* planText(keymap: Keymap, layout: Layout, keysyms: readonly numb
     }),
   });
   for (const keysym of keysyms) {
-    if (!layout.strokes.has(keysym) && !lent.includes(keysym)) {
+    if (!layout.has(keysym) && !lent.includes(keysym)) {
       if (slots.length === 0) throw noSpareKey();
       if (lent.length === slots.length) {
         yield batch();
@@ -123,7 +103,7 @@ export function* planText(keymap: Keymap, layout: Layout, keysyms: readonly numb
       }
       lent.push(keysym);
     }
-    strokes.push(layout.strokes.get(keysym) ?? slots[lent.indexOf(keysym)] ?? []);
+    strokes.push(layout.get(keysym) ?? slots[lent.indexOf(keysym)] ?? []);
   }
   yield batch();
 }

@@ -1,5 +1,6 @@
 import type { Layer, WindowInfo } from '../driver.ts';
 import type { Rect } from '../geometry.ts';
+import type { AtomName } from './atoms.ts';
 import { type Connection, ignoreClosedWindow } from './connection.ts';
 
 export const VIEWABLE = 2;
@@ -51,23 +52,37 @@ export const clientOf = async (x: Connection, layer: number): Promise<number> =>
   (await managedWithin(x, [layer]).catch(ignoreClosedWindow)) ?? layer;
 
 /** The application's own window around a part of it. */
-async function clientAround(x: Connection, window: number): Promise<number> {
+async function clientAround(x: Connection, window: number): Promise<number | undefined> {
   const [state, { parent }] = await Promise.all([x.numbers(window, 'WM_STATE'), treeOf(x, window)]);
-  return state.length > 0 || parent === x.root || parent === 0 ? window : clientAround(x, parent);
+  if (state.length > 0) return window;
+  if (parent !== x.root && parent !== 0) return clientAround(x, parent);
+  // When no application has the focus, a window manager parks it on a window of its own, off the screen.
+  const bounds = await boundsOf(x, window);
+  return bounds.x + bounds.width > 0 ? window : undefined;
 }
 
 /** The top-level window that keys go to. */
 export async function focusedWindow(x: Connection): Promise<number | undefined> {
-  const [{ focus }, [manager]] = await Promise.all([
-    x.ask<{ focus: number }>((done) => x.client.GetInputFocus(done)),
-    x.numbers(x.root, '_NET_SUPPORTING_WM_CHECK'),
-  ]);
-  // A window manager parks the focus on a window of its own when no application has it.
-  if (focus === NO_FOCUS || focus === manager) return undefined;
+  const { focus } = await x.ask<{ focus: number }>((done) => x.client.GetInputFocus(done));
+  if (focus === NO_FOCUS) return undefined;
   if (focus !== POINTER_ROOT && focus !== x.root) return clientAround(x, focus).catch(ignoreClosedWindow);
   // With the focus on the root, as when no window manager runs, keys follow the pointer.
   const { child } = await x.ask<{ child: number }>((done) => x.client.QueryPointer(x.root, done));
   return child ? clientOf(x, child) : undefined;
+}
+
+export async function hasType(x: Connection, window: number, wanted: readonly AtomName[]): Promise<boolean> {
+  const types = await x.numbers(window, '_NET_WM_WINDOW_TYPE').catch(ignoreClosedWindow);
+  return wanted.some((type) => types?.includes(x.atom(type)));
+}
+
+/** How far the visible window reaches past its own edges: out by a frame, or in by a shadow that it draws itself. */
+async function marginsOf(x: Connection, window: number): Promise<number[]> {
+  const [frame, shadow] = await Promise.all([
+    x.numbers(window, '_NET_FRAME_EXTENTS'),
+    x.numbers(window, '_GTK_FRAME_EXTENTS'),
+  ]);
+  return shadow.some(Boolean) ? shadow.map((width) => -width) : frame;
 }
 
 async function titleOf(x: Connection, window: number): Promise<string> {
@@ -94,16 +109,21 @@ export async function describeWindow(
     x.property(id, 'WM_CLASS'),
     x.numbers(id, '_NET_WM_PID'),
     x.numbers(id, '_NET_WM_STATE'),
-    x.numbers(id, '_NET_FRAME_EXTENTS'),
+    marginsOf(x, id),
     x.ask<Geometry>((done) => x.client.GetGeometry(id, done)),
     translate(x, id, x.root, 0, 0),
     attributesOf(x, id),
   ]).catch(ignoreClosedWindow);
   if (!facts) return undefined;
-  const [layer, title, classes, [pid], states, frame, { width, height, borderWidth }, origin, attributes] =
-    facts;
-  const [left = borderWidth, right = borderWidth, top = borderWidth, bottom = borderWidth] = frame;
+  const [layer, title, classes, [pid], states, margins, { width, height }, origin, attributes] = facts;
   const content = { x: origin.destX, y: origin.destY, width, height };
+  const [left = 0, right = 0, top = 0, bottom = 0] = margins;
+  const framed = {
+    x: content.x - left,
+    y: content.y - top,
+    width: width + left + right,
+    height: height + top + bottom,
+  };
   // Only the title bar shows of a window that is rolled up, or still flying back from the task bar.
   const isRolledUp = layer.bounds.height <= top + bottom;
   return {
@@ -113,12 +133,8 @@ export async function describeWindow(
     pid,
     title,
     className: classes.data.toString().split('\0')[1] ?? '',
-    bounds: {
-      x: content.x - left,
-      y: content.y - top,
-      width: width + left + right,
-      height: height + top + bottom,
-    },
+    // i3 gives no margins. Where they are given they are better, since some frames have invisible borders.
+    bounds: margins.length > 0 ? framed : layer.bounds,
     content,
     active: id === focused,
     maximized: states.includes(x.atom('_NET_WM_STATE_MAXIMIZED_VERT')),

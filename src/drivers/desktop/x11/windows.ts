@@ -7,6 +7,7 @@ import {
   clientOf,
   describeWindow,
   focusedWindow,
+  hasType,
   POINTER_ROOT,
   translate,
   treeOf,
@@ -19,8 +20,8 @@ const ICONIC = 3;
 /** Window managers obey a pager where they would stop an application from stealing the focus. */
 const FROM_PAGER = 2;
 const EVERY_WORKSPACE = 0xffffffff;
-/** Position the frame's top left corner; x, y, width and height are all given. */
-const MOVE_AND_RESIZE = 1 | (0xf << 8) | (FROM_PAGER << 12);
+/** Static gravity, which places the window and not its frame; x, y, width and height are all given. */
+const MOVE_AND_RESIZE = 10 | (0xf << 8) | (FROM_PAGER << 12);
 
 export function openWindows(x: Connection): Windows {
   const { client, root } = x;
@@ -43,13 +44,8 @@ export function openWindows(x: Connection): Windows {
     return found.filter((layer) => layer !== undefined);
   }
 
-  async function hasType(window: number, wanted: readonly AtomName[]): Promise<boolean> {
-    const types = await x.numbers(window, '_NET_WM_WINDOW_TYPE').catch(ignoreClosedWindow);
-    return wanted.some((type) => types?.includes(x.atom(type)));
-  }
-
   async function topLevels(): Promise<number[]> {
-    if (await hasManager()) return (await x.numbers(root, '_NET_CLIENT_LIST_STACKING')).reverse();
+    if (await hasManager()) return x.numbers(root, '_NET_CLIENT_LIST');
     return Promise.all((await layers()).map(({ id }) => clientOf(x, id)));
   }
 
@@ -57,11 +53,18 @@ export function openWindows(x: Connection): Windows {
     layers,
 
     async list() {
-      const [ids, focused] = await Promise.all([topLevels(), focusedWindow(x)]);
+      const [ids, focused, { children }] = await Promise.all([
+        topLevels(),
+        focusedWindow(x),
+        treeOf(x, root),
+      ]);
       const windows = await Promise.all(
-        ids.map(async (id) => !(await hasType(id, FURNITURE_TYPES)) && describeWindow(x, id, focused)),
+        ids.map(async (id) => !(await hasType(x, id, FURNITURE_TYPES)) && describeWindow(x, id, focused)),
       );
-      return windows.flatMap((window) => (window && !window.popup ? [window] : []));
+      // The server's own order: xfwm4 leaves a new window out of `_NET_CLIENT_LIST_STACKING`.
+      return windows
+        .flatMap((window) => (window && !window.popup ? [window] : []))
+        .sort((a, b) => children.indexOf(b.layer) - children.indexOf(a.layer));
     },
 
     async active() {
@@ -78,7 +81,7 @@ export function openWindows(x: Connection): Windows {
     },
 
     async isMenuOpen() {
-      const areMenus = await Promise.all((await layers()).map(({ id }) => hasType(id, MENU_TYPES)));
+      const areMenus = await Promise.all((await layers()).map(({ id }) => hasType(x, id, MENU_TYPES)));
       return areMenus.includes(true);
     },
 
@@ -109,8 +112,10 @@ export function openWindows(x: Connection): Windows {
     async place(window, bounds) {
       const width = Math.max(1, bounds.width - (window.bounds.width - window.content.width));
       const height = Math.max(1, bounds.height - (window.bounds.height - window.content.height));
+      const left = bounds.x + window.content.x - window.bounds.x;
+      const top = bounds.y + window.content.y - window.bounds.y;
       if (await hasManager())
-        request(window.id, '_NET_MOVERESIZE_WINDOW', MOVE_AND_RESIZE, bounds.x, bounds.y, width, height);
+        request(window.id, '_NET_MOVERESIZE_WINDOW', MOVE_AND_RESIZE, left, top, width, height);
       else client.ConfigureWindow(window.id, { x: bounds.x, y: bounds.y, width, height });
       await x.sync();
     },

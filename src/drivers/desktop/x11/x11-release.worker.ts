@@ -2,7 +2,7 @@
 import type { Environment } from '../../../core/caller.ts';
 import { Connection } from './connection.ts';
 import type { KeyboardLoan } from './input-guard.ts';
-import { lockKeyboard, readKeymap, writeKeymap } from './keymap.ts';
+import { lockModifiers, readKeymap, writeKeymap } from './keymap.ts';
 import { BUTTON_RELEASE, KEY_RELEASE } from './xtest.ts';
 
 const x = await Connection.open(process.env as Environment);
@@ -14,9 +14,9 @@ for (const { keycode } of keymap.keys) xtest.FakeInput(KEY_RELEASE, keycode, 0, 
 for (const button of [1, 2, 3]) xtest.FakeInput(BUTTON_RELEASE, button, 0, 0, 0, 0);
 
 if (process.argv[2]) {
-  const { keys, lockedMods, lockedGroup }: KeyboardLoan = JSON.parse(process.argv[2]);
+  const { keys, lockedMods }: KeyboardLoan = JSON.parse(process.argv[2]);
   await writeKeymap(x, keymap, keys);
-  await lockKeyboard(x, lockedMods, lockedGroup);
+  await lockModifiers(x, lockedMods);
 }
 await x.sync();
 x.close();
