@@ -20,8 +20,8 @@ const ICONIC = 3;
 /** Window managers obey a pager where they would stop an application from stealing the focus. */
 const FROM_PAGER = 2;
 const EVERY_WORKSPACE = 0xffffffff;
-/** Static gravity, which places the window and not its frame; x, y, width and height are all given. */
-const MOVE_AND_RESIZE = 10 | (0xf << 8) | (FROM_PAGER << 12);
+/** Position the top left corner of the frame, or of the window if it has none; x, y, width and height are all given. */
+const MOVE_AND_RESIZE = 1 | (0xf << 8) | (FROM_PAGER << 12);
 
 export function openWindows(x: Connection): Windows {
   const { client, root } = x;
@@ -112,8 +112,9 @@ export function openWindows(x: Connection): Windows {
     async place(window, bounds) {
       const width = Math.max(1, bounds.width - (window.bounds.width - window.content.width));
       const height = Math.max(1, bounds.height - (window.bounds.height - window.content.height));
-      const left = bounds.x + window.content.x - window.bounds.x;
-      const top = bounds.y + window.content.y - window.bounds.y;
+      // A shadow that the window draws lies outside its bounds.
+      const left = bounds.x + Math.min(0, window.content.x - window.bounds.x);
+      const top = bounds.y + Math.min(0, window.content.y - window.bounds.y);
       if (await hasManager())
         request(window.id, '_NET_MOVERESIZE_WINDOW', MOVE_AND_RESIZE, left, top, width, height);
       else client.ConfigureWindow(window.id, { x: bounds.x, y: bounds.y, width, height });
