@@ -17,7 +17,7 @@ const FRAME_MS = 16;
 const CLICK_GAP_MS = 10;
 
 /** Moves the pointer, reads it back and corrects it. Fails if it will not stay there. */
-export async function moveVerified(seat: Seat, point: Point): Promise<void> {
+async function moveVerified(seat: Seat, point: Point): Promise<void> {
   const { pointer } = seat.driver;
   const arrive = async () => {
     await pointer.moveTo(point);

@@ -85,7 +85,7 @@ export function adopt(seat: Seat, { view }: Shot): void {
   seat.desktop.views.set(seat.context.caller.agent, view);
 }
 
-export function displayAround({ displays }: Scene, point: Point | undefined): Rect {
+function displayAround({ displays }: Scene, point: Point | undefined): Rect {
   const display = displays.find((candidate) => point && contains(candidate, point)) ?? displays[0];
   if (!display) throw new Error('The driver lists no display.');
   return display;

@@ -12,7 +12,7 @@ import { type Seat, takeSeat } from './seat.ts';
 import { pickWindow } from './window-lookup.ts';
 
 /** Leaves time for the screenshot. */
-export const LONGEST_WAIT_SECONDS = limits.waitMs / 1000 - 3;
+const LONGEST_WAIT_SECONDS = limits.waitMs / 1000 - 3;
 
 export const timeout = z
   .number()

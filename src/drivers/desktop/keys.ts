@@ -3,16 +3,7 @@ import { ActionError } from '../../core/errors.ts';
 const numbered = <Prefix extends string>(prefix: Prefix, from: number, to: number) =>
   Array.from({ length: to - from + 1 }, (_, index): `${Prefix}${number}` => `${prefix}${from + index}`);
 
-export const MODIFIERS = [
-  'ctrl',
-  'ctrlright',
-  'alt',
-  'altright',
-  'shift',
-  'shiftright',
-  'win',
-  'winright',
-] as const;
+const MODIFIERS = ['ctrl', 'ctrlright', 'alt', 'altright', 'shift', 'shiftright', 'win', 'winright'] as const;
 
 /** pyautogui's names. */
 const NAMED_KEYS = [
