@@ -51,8 +51,8 @@ describe('windows', () => {
     await desk.launchFloating('env', 'GTK_CSD=1', 'mousepad');
     await quietly('position_window', { x: 200, y: 200, width: 700, height: 500 });
     expect(await windows()).toMatchObject([{ rectangle: { left: 200, top: 200, right: 900, bottom: 700 } }]);
-    const { middle } = lineOf((await desk.call('list_elements')).text, 'textbox');
-    expect(Math.abs(middle.x - 550)).toBeLessThan(3);
+    const field = async () => lineOf((await desk.call('list_elements')).text, 'textbox');
+    await expect.poll(async () => Math.abs((await field()).middle.x - 550)).toBeLessThan(3);
     await desk.call('wait');
     const picture = await readPicture((await desk.call('screenshot', { title: 'mousepad' })).images[0]);
     expect(picture.shows(10, 300, [255, 255, 255])).toBe(true);
