@@ -61,7 +61,7 @@ export class Operation {
       for (const session of this.tab.sessions) session.post('Runtime.terminateExecution');
       this.interrupt(
         new ActionError('page_unresponsive', {
-          message: `The page did not answer within ${Math.round((ms + browserLimits.answerMs) / 1000)} s.`,
+          message: `The page did not answer within ${Math.round((ms + browserLimits.answerMs) / 1000)} s, so its running script was stopped.`,
           changed: this.changed && 'unknown',
           next: 'Take a snapshot to see its state, or close it with tab_close.',
         }),

@@ -37,7 +37,7 @@ async function readDocument(document: PageDocument, rootId: number | undefined) 
 async function readFrame(op: Operation, frame: Frame, outer?: Line, rootId?: number): Promise<Snapshot> {
   const document = await frame.document();
   const { url: address, title, focused, lines: rows } = await readDocument(document, rootId);
-  const url = op.tab.browser.conceal(address);
+  const url = address.startsWith('chrome-error:') ? op.tab.loading.url : op.tab.browser.conceal(address);
   const lines = rows.map(
     ([depth, head, tail, id, hasRef]): Line => ({
       frame,
