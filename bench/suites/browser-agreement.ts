@@ -103,7 +103,6 @@ function corpus(apps, docs) {
   return {
     'Python documentation': within('python3.11/html', /^(index|search|library\/(stdtypes|re|index))\.html$/),
     'Bootstrap examples': within('libjs-bootstrap5/examples', /(?<!rtl)\/index\.html$/),
-    'jQuery UI widgets': within('libjs-jquery-ui-docs/examples', /\/default\.html$/),
     'GOV.UK components': govukPages(apps),
     Applications: [
       clicks(`${apps.url}/react-admin.html`),
