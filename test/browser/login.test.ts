@@ -13,6 +13,9 @@ import { attachment, OFFLINE } from './site.ts';
 const AS_ROOT = process.getuid() === 0 ? ['--no-sandbox'] : [];
 const screen = await startXSession();
 afterAll(() => screen.stop());
+/** Where a keychain is installed, the session's bus would start it and it would ask for a password. */
+const NO_KEYCHAIN = { DBUS_SESSION_BUS_ADDRESS: 'disabled:' };
+const env = { ...screen.env, ...NO_KEYCHAIN };
 
 /** Packs a blocker of `/ad.js`, and leaves it where the profile's next browser installs it from. */
 async function offerBlocker(folder, profile) {
@@ -51,7 +54,7 @@ async function offerBlocker(folder, profile) {
 }
 
 test('cookies and extensions added by hand, while the host runs, then work for agents', async () => {
-  const { sandbox, site, logins, connect } = await ownBrowser({ env: screen.env });
+  const { sandbox, site, logins, connect } = await ownBrowser({ env });
   const b = await connect();
   expect(await b.who()).toBe('nobody');
   const { command } = mainProcess(sandbox.home);
@@ -78,7 +81,7 @@ test('cookies and extensions added by hand, while the host runs, then work for a
 });
 
 test("headed tabs open behind the person's window, and no agent takes the focus from another", async () => {
-  const { connect } = await ownBrowser({ env: screen.env });
+  const { connect } = await ownBrowser({ env });
   const editor = screen.start('xterm', ['-T', 'Mine']);
   onTestFinished(editor.stop);
   const active = async () => {
@@ -126,7 +129,7 @@ test("--attach uses the person's browser, hides their tabs, and leaves it runnin
     OFFLINE,
     ...AS_ROOT,
   ];
-  const chromium = screen.start('chromium', [...flags, theirs]);
+  const chromium = screen.start('chromium', [...flags, theirs], NO_KEYCHAIN);
   onTestFinished(chromium.stop);
   await expect
     .poll(() => existsSync(join(folder, 'DevToolsActivePort')) && site.requests.length > 0)

@@ -10,7 +10,7 @@ import { findGraphicalSession } from '../graphical-session.ts';
 import { Account } from './account.ts';
 import { attach, attachedFolder } from './attach.ts';
 import { Browser, type BrowserEvents } from './browser.ts';
-import { browserArguments, browserEnvironment } from './command-line.ts';
+import { browserArguments, browserEnvironment, withKeychainOf } from './command-line.ts';
 import { findBrowser } from './installed.ts';
 import { launch } from './launch.ts';
 import { browserLimits } from './limits.ts';
@@ -136,7 +136,9 @@ export class Browsers implements Lifetime {
     if (isReserved(folder)) throw profileInUse(folder);
     const own = await findGraphicalSession(env);
     const isPrivate = settings.private_desktop && !settings.headless;
-    const session = isPrivate ? await (await context.use(privateDesktop)).variables() : own;
+    const session = isPrivate
+      ? withKeychainOf(own, await (await context.use(privateDesktop)).variables())
+      : own;
     const headless = settings.headless ?? (process.platform === 'linux' && !session);
     const isNew = await prepareProfile(folder);
     const staging = join(this.folders.scratch, 'downloads');

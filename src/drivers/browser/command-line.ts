@@ -48,6 +48,16 @@ export const browserEnvironment = (env: Environment, session: Environment | unde
   ...session,
 });
 
+/**
+ * Another desktop's screen with the person's own keychain, or with none. That desktop's bus would start a
+ * keychain of its own, and every page would wait for its password.
+ */
+export const withKeychainOf = (own: Environment | undefined, screen: Environment): Environment => ({
+  ...screen,
+  DBUS_SESSION_BUS_ADDRESS: own?.DBUS_SESSION_BUS_ADDRESS ?? 'disabled:',
+  XDG_CURRENT_DESKTOP: own?.XDG_CURRENT_DESKTOP ?? '',
+});
+
 export function viewportOf({ viewport }: BrowserSettings): { width: number; height: number } {
   const [width, height] = viewport.split('x');
   return { width: Number(width), height: Number(height) };
