@@ -13,6 +13,8 @@ import { cpuSeconds, keyToPixel, PROBE } from '../peers/live/probes.ts';
 
 const KEYS = 31;
 const WATCH_MS = 3000;
+/** Long enough that one collection of garbage does not decide the figure. */
+const STILL_MS = 10_000;
 const PROSE = Array.from(
   { length: 400 },
   (_, index) =>
@@ -52,6 +54,7 @@ async function keyLatency(contenders) {
   for (let round = -2; round < KEYS; round++) {
     for (const [name, { page, prepare }] of Object.entries(contenders)) {
       prepare?.();
+      await page.bringToFront();
       await sleep(90 + (round % 7) * 5);
       const ms = await keyToPixel(page, round % 2 ? 'r' : 'b', IN_LAMP);
       if (round >= 0) times[name].push(ms);
@@ -70,10 +73,10 @@ const reportLatency = (surface, handspan) =>
 
 async function still(surface, { sandbox, person }) {
   const pid = await sandbox.hostPid();
-  await sleep(2500);
+  await sleep(1000);
   const [frames, cpu] = [await framesIn(person.page), cpuSeconds(pid)];
-  await sleep(WATCH_MS);
-  const percent = ((cpuSeconds(pid) - cpu) / (WATCH_MS / 1000)) * 100;
+  await sleep(STILL_MS);
+  const percent = ((cpuSeconds(pid) - cpu) / (STILL_MS / 1000)) * 100;
   const sent = (await framesIn(person.page)) - frames;
   report({
     measure: `A still ${surface}: the host and all that it started`,

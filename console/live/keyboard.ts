@@ -42,13 +42,25 @@ export function forwardKeyboard(sink: HTMLElement, link: Link, leave: () => void
   /** After a copy over there, that clipboard is the one that the person means. */
   let copiedThere = false;
 
+  function paste(text: string | undefined): void {
+    if (text) sendText(link, text);
+    else link.complain('Nothing was pasted: your clipboard holds no text.');
+  }
+
   function forward(event: KeyboardEvent): void {
     const down = event.type === 'keydown';
     if (event.isComposing || event.keyCode === COMPOSING || /^(Dead|Process|Unidentified|)$/.test(event.key))
       return;
     const shortcut = shortcutOf(event);
     const pastes = shortcut === 'v' || (event.shiftKey && event.key === 'Insert');
-    if (pastes && !copiedThere) return;
+    if (pastes && !copiedThere) {
+      // Only Apple's systems paste on ⌘V by themselves, but Apple's keyboards are used elsewhere too.
+      if (down && event.metaKey && !IS_APPLE)
+        navigator.clipboard
+          ?.readText()
+          .then(paste, () => link.complain('Your browser kept its clipboard back. Paste with Ctrl+V.'));
+      return;
+    }
     event.preventDefault();
     if (down && event.shiftKey && event.key === 'Escape') {
       leave();
@@ -80,9 +92,7 @@ export function forwardKeyboard(sink: HTMLElement, link: Link, leave: () => void
     (event) => {
       if (document.activeElement !== sink) return;
       event.preventDefault();
-      const text = event.clipboardData?.getData('text/plain');
-      if (text) sendText(link, text);
-      else link.complain('Nothing was pasted: your clipboard holds no text.');
+      paste(event.clipboardData?.getData('text/plain'));
     },
     options,
   );

@@ -46,7 +46,7 @@ test('passes on the mouse, the wheel, keys, chords and pasted text, and leaves t
   for (const key of ['o', 'l', 'd', 'Control+a', 'Shift+N', 'Shift+Digit1', 'Space', 'x', 'Backspace'])
     await page.keyboard.press(key);
   await page.evaluate(() => navigator.clipboard.writeText('größe 日本'));
-  await page.keyboard.press('Control+v');
+  await page.keyboard.press('Meta+v');
   await expect.poll(probe.text).toBe('N! größe 日本');
   await handBack();
   expect((await desktop('clipboard_get')).text).toContain('as it was');

@@ -31,6 +31,7 @@ export class Viewer {
   private popups: Tab[] = [];
   private tab: Tab | undefined;
   private readonly outlet: Outlet;
+  private opening: Promise<Tab> | undefined;
   private input: InputQueue | undefined;
   private view: View | undefined;
 
@@ -112,11 +113,18 @@ export class Viewer {
 
   private async obey(command: Command): Promise<void> {
     const { tab } = this;
-    if (command.type === 'navigate')
-      await goTo(tab ?? (await openTab(this.session, command.url)), command.url);
+    if (command.type === 'navigate') await goTo(tab ?? (await this.newTab(command.url)), command.url);
     else if (command.type === 'travel') await (tab && travel(tab, command.way));
     else if (command.type === 'dialog') tab && answerDialog(tab, command.accept, command.text);
     else this.input?.push(command);
+  }
+
+  /** A browser takes a while to start, and a second Enter meanwhile must not open a second tab. */
+  private newTab(address: string): Promise<Tab> {
+    this.opening ??= openTab(this.session, address).finally(() => {
+      this.opening = undefined;
+    });
+    return this.opening;
   }
 
   private complain(error: unknown): void {
