@@ -184,7 +184,11 @@ async function desktopView(rig) {
 export default async function live() {
   installVnc();
   const [site, viewer, session] = await Promise.all([startSite(), launchViewer(), startXSession()]);
-  const sandbox = createSandbox({ env: session.env, config: browserConfig({ browser: { headless: true } }) });
+  // On a desktop with a keyring that was never set up, the browser would wait for its password.
+  const sandbox = createSandbox({
+    env: session.env,
+    config: browserConfig({ browser: { headless: true, args: ['--password-store=basic'] } }),
+  });
   try {
     const context = await viewer.newContext({ viewport: { width: 1440, height: 900 } });
     await context.addInitScript(PROBE);
