@@ -55,9 +55,12 @@ test('an agent meets a login, hands over, and continues signed in, and the passw
 
 test('what the person leaves in fields stays hidden, also when the agent then sends it', async () => {
   const { site, person } = rig;
-  const frame = site.add(`${WIDE}<input aria-label="Card" oninput="setAttribute('value', value)">`, {
-    host: 'bank.test',
-  });
+  const frame = site.add(
+    `${WIDE}<input aria-label="Card" oninput="setAttribute('value', value); if (value.length > 10) style.background = 'lime'">`,
+    {
+      host: 'bank.test',
+    },
+  );
   const done = site.add(
     '<p>Accepted</p><img src="/favicon.ico"><script>console.error(location.search)</script>',
   );
@@ -69,7 +72,7 @@ test('what the person leaves in fields stays hidden, also when the agent then se
   await person.page.keyboard.type('code-271828');
   await person.click(0.5, 0.4);
   await person.page.keyboard.type('card-314159');
-  await person.click(0.9, 0.95);
+  await person.sees('lime', 0.5, 0.4);
   await person.handBack();
 
   const before = await everythingShown();

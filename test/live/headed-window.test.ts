@@ -9,7 +9,12 @@ import { createSandbox } from '../support/sandbox.ts';
 let [session, site, sandbox, browser, page, seat] = [];
 beforeAll(async () => {
   [session, site] = await Promise.all([startXSession({ width: 1000, height: 700 }), startSite()]);
-  sandbox = createSandbox({ env: session.env, config: browserConfig({ browser: { viewport: '900x600' } }) });
+  // Where a keyring is installed and was never set up, the browser would wait for its password.
+  const args = ['--password-store=basic'];
+  sandbox = createSandbox({
+    env: session.env,
+    config: browserConfig({ browser: { viewport: '900x600', args } }),
+  });
   browser = browserOf(await sandbox.stdio(), site);
   page = await connectConsole(sandbox);
   // The person's own mouse and keyboard.

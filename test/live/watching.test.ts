@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import axe from 'axe-core';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { browserProcesses } from '../browser/rig.ts';
+import { browserProcesses } from '../browser/browser-processes.ts';
 import { connectViewer, useLive } from './rig.ts';
 
 const rig = useLive();

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browsers } from '../../browser/browsers.ts';
 import { type Session, unlessGone } from '../../browser/cdp.ts';
 import type { Frame } from '../../browser/frames.ts';
@@ -9,6 +10,11 @@ import type { Tab } from '../../browser/tab.ts';
 const MIN_CHARS = 4;
 /** Remembered per browser. The oldest go first. */
 const MAX_TEXTS = 1000;
+/** A page behind a dialog never answers. */
+const ANSWER_MS = 1000;
+
+const interceptChoosers = (session: Session, enabled: boolean) =>
+  session.post('Page.setInterceptFileChooserDialog', { enabled });
 
 export function keepFromAgents({ browser: { typedByPerson } }: Tab, text: string): void {
   if (text.length >= MIN_CHARS) typedByPerson.add(text);
@@ -21,7 +27,7 @@ function lendTab(tab: Tab, onError: (error: unknown) => void): () => void {
   const binding = `b${randomBytes(6).toString('hex')}`;
   /** The latest text of each field, and each query and answer to a prompt. */
   const typed = new Map<string, string>();
-  const undo: (() => void)[] = [];
+  const listeners: (() => void)[] = [];
   const earlier = new Set(tab.traffic.log);
   let isLent = true;
 
@@ -41,11 +47,8 @@ function lendTab(tab: Tab, onError: (error: unknown) => void): () => void {
   }
 
   function follow(session: Session): void {
-    const interceptChoosers = (enabled: boolean) =>
-      session.post('Page.setInterceptFileChooserDialog', { enabled });
-    interceptChoosers(false);
-    undo.push(
-      () => interceptChoosers(true),
+    interceptChoosers(session, !isLent);
+    listeners.push(
       session.on('Target.attachedToTarget', ({ sessionId }) => follow(session.child(sessionId))),
       session.on('Page.frameNavigated', ({ frame: { id, url, urlFragment = '', unreachableUrl } }) => {
         if (id === tab.targetId) noteQuery(unreachableUrl ?? url + urlFragment);
@@ -67,9 +70,7 @@ function lendTab(tab: Tab, onError: (error: unknown) => void): () => void {
   tab.sessions.forEach(follow);
   tab.frames.main.all().forEach(watch);
 
-  return () => {
-    isLent = false;
-    for (const step of undo) step();
+  function purge(): void {
     for (const text of typed.values()) keepFromAgents(tab, text);
     const { log } = tab.traffic;
     log.splice(0, log.length, ...log.filter((exchange) => earlier.has(exchange)));
@@ -77,10 +78,22 @@ function lendTab(tab: Tab, onError: (error: unknown) => void): () => void {
       session.post('Runtime.discardConsoleEntries');
       session.post('Log.clear');
     }
-    for (const { current } of tab.frames.main.all())
-      current?.call('watchPerson').catch(unlessGone).catch(onError);
+  }
+
+  return () => {
+    isLent = false;
+    for (const session of tab.sessions) interceptChoosers(session, true);
+    purge();
     tab.seen = undefined;
     saveCookies(tab).catch(onError);
+    // Reports of the last keys can still be on their way, and come before these answers. Agents wait for them.
+    const answers = Promise.allSettled(
+      tab.frames.main.all().map(({ current }) => current?.call('watchPerson')),
+    );
+    tab.queue = Promise.all([tab.queue, Promise.race([answers, sleep(ANSWER_MS)])]).then(() => {
+      for (const stop of listeners) stop();
+      purge();
+    });
   };
 }
 
