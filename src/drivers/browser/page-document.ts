@@ -28,13 +28,15 @@ export class PageDocument {
     readonly session: Session,
     private readonly contextId: number,
     readonly name: string,
+    readonly worldName: string,
   ) {}
 
   static async open({ session, id: frameId, depth }: Frame, timerChannel: string): Promise<PageDocument> {
     // In a world shared with the parent, an element first seen from there would not be of this frame's classes.
-    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: `handspan-${depth}` });
+    const worldName = `handspan-${depth}`;
+    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName });
     const readerName = `r${randomBytes(6).toString('hex')}`;
-    const document = new PageDocument(session, world.executionContextId, readerName);
+    const document = new PageDocument(session, world.executionContextId, readerName, worldName);
     // The long script is the same text for every document, so the browser compiles it only once.
     document.run(`void (globalThis.startReader = ${pageFunction('reader', ['timerChannel', 'readerName'])})`);
     document.run(`startReader("${timerChannel}", "${readerName}")`);

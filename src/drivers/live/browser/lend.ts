@@ -37,7 +37,7 @@ function lendTab(tab: Tab, onError: (error: unknown) => void): () => void {
     const document = await frame.document();
     if (!isLent) return;
     // Only the reader's own world gets the binding, so the page can neither see nor call it.
-    document.session.post('Runtime.addBinding', { name: binding, executionContextName: 'handspan' });
+    document.session.post('Runtime.addBinding', { name: binding, executionContextName: document.worldName });
     await document.call('watchPerson', binding);
   }
   const watch = (frame: Frame) => void watchFrame(frame).catch(unlessGone).catch(onError);
