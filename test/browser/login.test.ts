@@ -36,10 +36,6 @@ async function offerBlocker(folder, profile) {
       permissions: ['declarativeNetRequest'],
       declarative_net_request: { rule_resources: [{ id: 'ads', enabled: true, path: 'rules.json' }] },
     },
-    [join(profile, 'External Extensions', `${id}.json`)]: {
-      external_crx: join(folder, 'blocker.crx'),
-      external_version: '1',
-    },
   };
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(join(path, '..'), { recursive: true });
@@ -51,6 +47,9 @@ async function offerBlocker(folder, profile) {
     '--no-message-box',
   ];
   await screen.run('chromium', ...AS_ROOT, OFFLINE, ...flags);
+  mkdirSync(join(profile, 'External Extensions'), { recursive: true });
+  const offer = { external_crx: join(folder, 'blocker.crx'), external_version: '1' };
+  writeFileSync(join(profile, 'External Extensions', `${id}.json`), JSON.stringify(offer));
 }
 
 test('cookies and extensions added by hand, while the host runs, then work for agents', async () => {
@@ -63,8 +62,9 @@ test('cookies and extensions added by hand, while the host runs, then work for a
 
   site.add((response) => response.setHeader('cache-control', 'no-store').end(''), { path: '/ad.js' });
   const ADS = `fetch('/ad.js').then(() => 'shown', () => 'blocked')`;
-  const byHand = site.add(`<script>fetch('${logins.signIn('person')}').then(() =>
-    ${ADS}).then((ads) => fetch('/seen?ads=' + ads)).then(() => setTimeout(() => location.reload(), 200))</script>`);
+  const byHand =
+    site.add(`<meta http-equiv=refresh content=1><script>fetch('${logins.signIn('person')}').then(() =>
+    ${ADS}).then((ads) => fetch('/seen?ads=' + ads))</script>`);
   const login = spawn(process.execPath, [MAIN, 'login', byHand], { env: sandbox.env, stdio: 'ignore' });
   const ended = once(login, 'exit');
   onTestFinished(() => login.kill() && ended);
