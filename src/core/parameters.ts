@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Action } from './action.ts';
 import { itemsOf, type JsonSchema, propertiesOf, variantsOf } from './coerce.ts';
 import { limits } from './limits.ts';

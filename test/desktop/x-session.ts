@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startSession } from '../../src/drivers/desktop/private/session.ts';
@@ -12,6 +12,13 @@ import { managerCommand } from './managers/commands.ts';
  */
 export async function startXSession({ width = 1920, height = 1080, ...options } = {}) {
   const home = mkdtempSync(join(tmpdir(), 'handspan-x-'));
+  // Where a keyring is installed, the session's bus would start it and a browser would wait for its password.
+  const services = join(home, '.local/share/dbus-1/services');
+  mkdirSync(services, { recursive: true });
+  writeFileSync(
+    join(services, 'org.freedesktop.secrets.service'),
+    '[D-BUS Service]\nName=org.freedesktop.secrets\nExec=/bin/false\n',
+  );
   const base = { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8' };
   const session = await startSession({ width, height, env: base, manager: managerCommand, ...options });
   // With settings in memory, no application remembers an earlier test.

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { image, text } from '../../core/content.ts';
 import { limits } from '../../core/limits.ts';
@@ -17,6 +17,7 @@ const screenshot = defineAction({
     ...inTab,
   }),
   effect: 'read',
+  returns: '{ message: string; images: Image[]; paths?: string[] }',
   async run(input, context) {
     const page = { whole: input.full_page, offset: input.offset ?? 0 };
     const { images, message } = await readTab(context, input, (op, driver) =>
@@ -43,6 +44,7 @@ const pdf = defineAction({
     ...inTab,
   }),
   effect: 'change',
+  returns: '{ path: string }',
   run: (input, context) =>
     readTab(context, input, (op, driver) => driver.savePdf(op, context, input.path || undefined)),
   audit: ({ path }) => ({ path }),
@@ -57,6 +59,7 @@ const downloads = defineAction({
     offset: offset('How many of the newest to skip'),
   }),
   effect: 'read',
+  returns: 'Download[]',
   async run({ timeout, offset = 0 }, context) {
     const { driver, visit } = await visitBrowser(context);
     return driver.listDownloads(visit, Math.min(timeout, limits.waitMs), offset);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { auditElement, element, milliseconds, nameOf, refOrSelector, reporting } from './parameters.ts';
 import { renderReport } from './render.ts';
@@ -16,6 +16,7 @@ const fill = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: (input, context) =>
     actOnTab(context, input, (op, driver) =>
       driver.fill(
@@ -49,6 +50,7 @@ const fillForm = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: ({ fields, submit, timeout, ...input }, context) =>
     actOnTab(context, input, (op, driver) =>
       driver.fillForm(
@@ -74,6 +76,7 @@ const type = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: (input, context) =>
     actOnTab(context, input, async (op, driver) => {
       const outcome = () =>
@@ -95,6 +98,7 @@ const pressKey = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: (input, context) =>
     actOnTab(context, input, async (op, driver) => {
       await driver.pressKey(op, input, input.key, () => `Pressed key: ${input.key}`);
@@ -117,6 +121,7 @@ const selectOption = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: (input, context) =>
     actOnTab(context, input, (op, driver) => driver.selectOption(op, input, [input.value].flat())),
   render: renderReport,
@@ -133,6 +138,7 @@ const check = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: (input, context) =>
     actOnTab(context, input, (op, driver) =>
       driver.check(
@@ -156,6 +162,7 @@ const upload = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: (input, context) =>
     actOnTab(context, input, async (op, driver) => {
       const files = await driver.admitUploads(context, input.paths);

@@ -29,6 +29,10 @@ export const browserGroup: Group = {
     key: 'Enter, Control+a',
     profile: 'Name of a separate set of logins, or "temporary"',
   },
+  types: [
+    'type Download = { name: string; url: string; state: string; size_bytes?: number; path?: string };',
+    'type Report = { message: string; tab: string; url: string; snapshot?: string /* the page, or what changed */; dialog?: { type: string; message: string }; downloads?: Download[]; opened?: { tab: string; url: string }[] };',
+  ],
   actions: [
     ...navigationActions,
     ...readingActions,

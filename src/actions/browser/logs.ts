@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { untrusted } from '../../core/content.ts';
 import { inTab, offset } from './parameters.ts';
@@ -16,6 +16,7 @@ const consoleLog = defineAction({
   description: "The current page's console messages and uncaught errors.",
   input: z.object(query),
   effect: 'read',
+  returns: 'string',
   run: ({ text, offset = 0, tab }, context) =>
     readTab(context, { tab }, (op, driver) =>
       driver.consoleLog(op, { text, offset, maxChars: context.maxChars }),
@@ -30,6 +31,7 @@ const network = defineAction({
   hint: 'id gives its bodies',
   input: z.object({ id: z.int().optional().describe("A request's number in the list"), ...query }),
   effect: 'read',
+  returns: 'string',
   run: ({ id, text, offset = 0, tab }, context) =>
     readTab(context, { tab }, (op, driver) =>
       id === undefined

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { profileName } from '../../core/settings/browser.ts';
 import { auditUrl, milliseconds, reporting } from './parameters.ts';
@@ -32,6 +32,7 @@ const navigate = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   async run(input, context) {
     const { driver, visit } = await visitBrowser(context);
     const url = visit.rules.sites.admit(input.url);
@@ -61,6 +62,7 @@ const historyMove = (way: 'back' | 'forward') =>
     description: `Go ${way} one page in the tab's history.`,
     input: z.object({ timeout: loadTimeout, ...reporting }),
     effect: 'change',
+    returns: 'Report',
     async run({ tab, timeout, snapshot }, context) {
       const { driver, visit } = await visitBrowser(context);
       const wait = { until: 'domcontentloaded', settles: true, timeoutMs: orNoLimit(timeout) } as const;

@@ -1,6 +1,6 @@
 // Parameters that several actions share.
 
-import { z } from 'zod';
+import * as z from 'zod';
 
 const HOUR_MS = 3_600_000;
 

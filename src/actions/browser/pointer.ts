@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { auditElement, element, nameOf, refOrSelector, reporting } from './parameters.ts';
@@ -38,6 +38,7 @@ const click = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: (input, context) =>
     actOnTab(context, input, async (op, driver) => {
       const { button, click_count: count } = input;
@@ -62,6 +63,7 @@ const hover = defineAction({
   description: 'Move the pointer over an element.',
   input: z.object({ ...place, ...reporting }),
   effect: 'change',
+  returns: 'Report',
   run: (input, context) =>
     actOnTab(context, input, async (op, driver) => {
       const { where, name } = placeOf(input);
@@ -84,6 +86,7 @@ const drag = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: (input, context) =>
     actOnTab(context, input, async (op, driver) => {
       const from = placeOf(input);
@@ -113,6 +116,7 @@ const scroll = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: (input, context) =>
     actOnTab(context, input, async (op, driver) => {
       await driver.scroll(op, input, input.direction, input.amount);

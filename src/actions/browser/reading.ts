@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { untrusted } from '../../core/content.ts';
 import { ActionError } from '../../core/errors.ts';
@@ -17,6 +17,7 @@ const snapshot = defineAction({
     ...inTab,
   }),
   effect: 'read',
+  returns: 'Report',
   run: (input, context) =>
     readTab(context, input, (op, driver) => driver.snapshot(op, input, input.offset, context.maxChars)),
   render: renderReport,
@@ -34,6 +35,7 @@ const find = defineAction({
     ...inTab,
   }),
   effect: 'read',
+  returns: 'Report',
   run: (input, context) =>
     readTab(context, input, (op, driver) => driver.find(op, input.text, input.offset ?? 0, context.maxChars)),
   render: renderReport,
@@ -46,6 +48,7 @@ const read = defineAction({
   hint: 'main content as Markdown',
   input: z.object({ ...element, ...inTab }),
   effect: 'read',
+  returns: 'string',
   run: (input, context) => readTab(context, input, (op, driver) => driver.markdownOf(op, input)),
   render: untrusted,
   audit: auditElement,
@@ -60,6 +63,7 @@ const getText = defineAction({
   description: "An element's text as it is drawn. Default: `body`.",
   input: z.object({ ...element, ...inTab }),
   effect: 'read',
+  returns: 'string',
   run: (input, context) => readTab(context, input, (op, driver) => driver.textOf(op, orElse(input, 'body'))),
   render: untrusted,
   audit: auditElement,
@@ -75,6 +79,7 @@ const getHtml = defineAction({
     ...inTab,
   }),
   effect: 'read',
+  returns: 'string',
   run: (input, context) =>
     readTab(context, input, (op, driver) => driver.htmlOf(op, orElse(input, 'html'), input.outer)),
   render: untrusted,
@@ -106,6 +111,7 @@ const waitFor = defineAction({
     ...reporting,
   }),
   effect: 'read',
+  returns: 'Report',
   async run(input, context) {
     const { text = '', state } = input;
     if (!text && !nameOf(input)) {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { text } from '../../core/content.ts';
 import { ActionError } from '../../core/errors.ts';
@@ -13,6 +13,7 @@ const tabsList = defineAction({
   description: "List this credential's tabs. `active` marks this agent's own.",
   input: z.object({}),
   effect: 'read',
+  returns: '{ index: number; url: string; title: string; active: boolean; tab: string }[]',
   async run(_, context) {
     const { driver, visit } = await visitBrowser(context);
     return driver.listTabs(visit);
@@ -30,6 +31,7 @@ const tabNew = defineAction({
     snapshot: reporting.snapshot,
   }),
   effect: 'change',
+  returns: 'Report',
   async run(input, context) {
     const { driver, visit } = await visitBrowser(context);
     const url = visit.rules.sites.admit(input.url || 'about:blank');
@@ -50,6 +52,7 @@ const tabSelect = defineAction({
   description: 'Make a tab the active one, and return its snapshot.',
   input: z.object({ index: z.int().optional().describe('Its place in tabs_list, from 0'), ...reporting }),
   effect: 'read',
+  returns: 'Report',
   async run({ index, tab: id, snapshot }, context) {
     const which = id ?? index;
     if (which === undefined) {
@@ -75,6 +78,7 @@ const tabClose = defineAction({
     ...inTab,
   }),
   effect: 'change',
+  returns: '{ message: string }',
   async run({ index, tab: id }, context) {
     const { driver, visit } = await visitBrowser(context);
     const active = id === undefined && index === -1 ? visit.currentTab() : undefined;
@@ -97,6 +101,7 @@ const resize = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   run: ({ width, height, ...input }, context) =>
     actOnTab(context, input, async (op, driver) => {
       op.outcome = () => `Resized the viewport to ${width}x${height}`;
@@ -117,6 +122,7 @@ const dialog = defineAction({
     ...reporting,
   }),
   effect: 'change',
+  returns: 'Report',
   async run({ accept, text, tab, snapshot }, context) {
     const { driver, visit } = await visitBrowser(context);
     return visit.act(await visit.tab(tab), (op) => driver.answerDialog(op, accept, text), {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { text, untrusted } from '../../core/content.ts';
 import { renderOutcome, sendInput } from './input.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Action, defineAction } from '../../core/action.ts';
 import { text, untrusted } from '../../core/content.ts';
 import { ActionError } from '../../core/errors.ts';

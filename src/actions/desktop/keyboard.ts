@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ActionError } from '../../core/errors.ts';
 import { parseKeys, typeable } from '../../drivers/desktop/keys.ts';
 import { desktopLimits } from '../../drivers/desktop/limits.ts';

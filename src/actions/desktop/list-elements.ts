@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { json, text, untrusted } from '../../core/content.ts';
 import type { UiElement } from '../../drivers/desktop/driver.ts';

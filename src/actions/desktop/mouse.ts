@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Action, defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { contains, type Point } from '../../drivers/desktop/geometry.ts';

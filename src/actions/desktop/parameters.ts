@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Action } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { signatureOf } from '../../core/parameters.ts';

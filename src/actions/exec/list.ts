@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { fitting, listed, renderListed } from '../listing.ts';
 import { jobTable } from './jobs.ts';

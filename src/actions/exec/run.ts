@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { expandHome } from '../../core/home-path.ts';
 import { findGraphicalSession } from '../../drivers/graphical-session.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Context } from '../../core/context.ts';
 import { defineService } from '../../core/service.ts';
 import type { Picture } from '../../drivers/files/picture.ts';

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import type { Context } from '../../core/context.ts';
 import type { Entry } from '../../drivers/files/walk.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { json, text } from '../../core/content.ts';
 import type { Lines } from '../../drivers/files/lines.ts';

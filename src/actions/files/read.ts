@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { type Block, type ImageBlock, json, text } from '../../core/content.ts';
 import type { Context } from '../../core/context.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { text } from '../../core/content.ts';
 import type { Match } from '../../drivers/files/search.ts';

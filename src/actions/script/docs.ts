@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Action, defineAction } from '../../core/action.ts';
 import { isRecord, itemsOf, type JsonSchema, propertiesOf, variantsOf } from '../../core/coerce.ts';
 import { text } from '../../core/content.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Block, type ImageBlock, text, untrusted } from '../../core/content.ts';
 
 const SHOWN_IMAGES = 20;

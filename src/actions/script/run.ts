@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import { ActionError } from '../../core/errors.ts';
 import { limits } from '../../core/limits.ts';

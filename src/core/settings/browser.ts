@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const SITE = /^(?:https?:\/\/)?(?:\*\.)?(?:[^\s/:*?#@\\]+|\[[\da-f:.]+\])(?::\d{1,5})?\/?$/i;
 

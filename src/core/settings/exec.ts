@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const execSettings = z.strictObject({
   shell: z.string().min(1).default('/bin/sh').describe('What runs a command given with `shell`'),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const filesSettings = z.strictObject({
   roots: z.array(z.string()).default([]).describe('The only folders that agents may reach. Empty: all'),

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { z } from 'zod';
+import * as z from 'zod';
 import { limits } from '../limits.ts';
 import { assistantSettings } from './assistant.ts';
 import { browserSettings } from './browser.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const liveSettings = z.strictObject({
   frame_rate: z.int().min(1).max(60).default(30).describe('The most frames a second that a viewer gets'),
