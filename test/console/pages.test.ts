@@ -10,7 +10,12 @@ test('an empty console shows a command that connects an agent, whom the chat the
   expect(page.url()).not.toContain('code=');
   await page.getByLabel('Client').selectOption('Another MCP client');
   const { command, args } = JSON.parse(await page.locator('pre').innerText()).mcpServers.handspan;
-  expect([command, ...args]).toEqual([process.execPath, expect.stringMatching(/dist.main\.js$/)]);
+  expect([command, ...args]).toEqual([
+    'env',
+    `HANDSPAN_HOME=${sandbox.home}`,
+    process.execPath,
+    expect.stringMatching(/dist.main\.js$/),
+  ]);
 
   const agent = await sandbox.stdio();
   await page.getByText('Connect an agent').waitFor({ state: 'detached' });
