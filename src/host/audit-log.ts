@@ -1,24 +1,10 @@
+import type { AuditEntry } from '../core/audit-entry.ts';
 import type { Caller } from '../core/caller.ts';
 import { ActionError, messageOf } from '../core/errors.ts';
 import type { Logger } from '../core/service.ts';
 import type { Audit } from '../machine/audit.ts';
 import { readPragma, type Store } from './store.ts';
 import { TOKEN_PATTERN } from './tokens.ts';
-
-export interface AuditEntry {
-  id: number;
-  at: string;
-  credential: string;
-  name: string;
-  agent: string;
-  via: string;
-  machine: string;
-  action: string;
-  detail: Record<string, unknown>;
-  /** Null while the call runs, and for good if the host died under it. */
-  outcome: string | null;
-  duration_ms: number | null;
-}
 
 type Row = Omit<AuditEntry, 'at' | 'detail'> & { at: number; detail: string };
 

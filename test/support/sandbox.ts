@@ -1,6 +1,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -155,7 +156,8 @@ export function createSandbox({ env: extraEnv = {}, config = undefined } = {}) {
     async dispose() {
       for (const cleanup of cleanups.reverse()) await cleanup();
       await sandbox.cli(['stop']);
-      rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+      // A browser's helper processes may still be writing. Unlike rmSync, each retry of rm looks afresh.
+      await rm(root, { recursive: true, force: true, maxRetries: 10 });
     },
   };
   if (config) sandbox.writeConfig(config);

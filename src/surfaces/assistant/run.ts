@@ -1,4 +1,5 @@
 import { catalog } from '../../actions/catalog.ts';
+import type { AuditEntry } from '../../core/audit-entry.ts';
 import type { Caller } from '../../core/caller.ts';
 import { isRecord } from '../../core/coerce.ts';
 import { type Block, text } from '../../core/content.ts';
@@ -7,7 +8,6 @@ import { limits } from '../../core/limits.ts';
 import type { ChatMessage } from '../../core/person.ts';
 import type { Config } from '../../core/settings/index.ts';
 import { hideApiKey } from '../../host/api-key.ts';
-import type { AuditEntry } from '../../host/audit-log.ts';
 import type { Host } from '../../host/host.ts';
 import type { ConsoleSession } from '../console-api/console.ts';
 import { toolNameOf } from '../mcp/tools.ts';

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { type AuditEntry, type AuditFilter, readAudit } from '../../host/audit-log.ts';
+import type { AuditEntry } from '../../core/audit-entry.ts';
+import { type AuditFilter, readAudit } from '../../host/audit-log.ts';
 import { openStore } from '../../host/store.ts';
 import { operatorFolders } from './operator-only.ts';
 import { positiveInteger } from './option-values.ts';

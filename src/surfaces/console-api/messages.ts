@@ -1,8 +1,11 @@
 // What the console's page and the host say to each other on `/console/socket`, as JSON. The page imports
 // these types and nothing else of the host's. Times are epoch milliseconds unless they are strings.
+
 import type { Effect, Finding } from '../../core/action.ts';
+import type { AuditEntry as CallEntry } from '../../core/audit-entry.ts';
 import type { Answer, ChatMessage, StandingRule, Verdict, Waiting } from '../../core/person.ts';
 
+export type { AuditEntry as CallEntry } from '../../core/audit-entry.ts';
 export type { Answer, ChatMessage, StandingRule, Verdict, Waiting };
 
 export interface Agent {
@@ -44,22 +47,6 @@ export interface ChatState {
     unpriced_tokens: number;
     max_tokens: number;
   } | null;
-}
-
-/** An entry of the audit log. */
-export interface CallEntry {
-  id: number;
-  at: string;
-  credential: string;
-  name: string;
-  agent: string;
-  via: string;
-  machine: string;
-  action: string;
-  detail: Record<string, unknown>;
-  /** `ok` or an error's code. Null while the call runs, and for good if the host died under it. */
-  outcome: string | null;
-  duration_ms: number | null;
 }
 
 /** Something that a page did. These are kept in memory only. */

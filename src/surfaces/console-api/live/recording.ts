@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { browserService } from '../../../actions/browser/service.ts';
 import { desktopService } from '../../../actions/desktop/seat.ts';
+import type { AuditEntry } from '../../../core/audit-entry.ts';
 import { ActionError } from '../../../core/errors.ts';
 import type { Config } from '../../../core/settings/index.ts';
 import { FrameStore } from '../../../drivers/live/frame-store.ts';
 import { desktopStill, tabStill } from '../../../drivers/live/stills.ts';
-import { type AuditEntry, readAudit } from '../../../host/audit-log.ts';
+import { readAudit } from '../../../host/audit-log.ts';
 import type { Host } from '../../../host/host.ts';
 import { handingOff } from './attach.ts';
 import { agentsTab } from './following.ts';
