@@ -1,5 +1,8 @@
 import type { Config } from './settings/index.ts';
 
+/** The credential, and the name, of the OS user. */
+export const OWNER = 'owner';
+
 export type Environment = Record<string, string>;
 
 /** Lists of `*`, `group` or `group:action`. Deny beats allow. */

@@ -62,3 +62,12 @@ export interface ChatMessage {
   detail?: Record<string, unknown>;
   outcome?: string | null;
 }
+
+/** A browser that is signed in to the console. */
+export interface SignIn {
+  id: string;
+  /** The browser's user agent. */
+  device: string;
+  created_at: number;
+  expires_at: number;
+}

@@ -1,4 +1,4 @@
-import type { Caller, Environment } from '../core/caller.ts';
+import { type Caller, type Environment, OWNER } from '../core/caller.ts';
 import { ActionError } from '../core/errors.ts';
 import type { Folders } from '../core/service.ts';
 import type { Config } from '../core/settings/index.ts';
@@ -13,8 +13,6 @@ export interface Origin {
   cwd: string;
   env: Environment;
 }
-
-export const OWNER = 'owner';
 
 const LOGIN_VARIABLES = new Set<string>([
   ...['PATH', 'HOME', 'USER', 'LOGNAME', 'SHELL', 'LANG', 'LANGUAGE', 'TZ', 'TMPDIR'],

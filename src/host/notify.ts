@@ -1,4 +1,5 @@
 import type { Caller } from '../core/caller.ts';
+import { OWNER } from '../core/caller.ts';
 import type { Waiting } from '../core/person.ts';
 import type { Logger } from '../core/service.ts';
 
@@ -7,7 +8,7 @@ const MAX_MESSAGE_CHARS = 300;
 
 /** An action's arguments stay out of it: a lock screen or a chat channel is no place for them. */
 function describe(waiting: Waiting): string {
-  const who = `${waiting.name === 'owner' ? 'An agent' : waiting.name} on ${waiting.machine}`;
+  const who = `${waiting.name === OWNER ? 'An agent' : waiting.name} on ${waiting.machine}`;
   if (waiting.kind === 'action') return `${who} asks to run ${waiting.action}.`;
   const verb = waiting.kind === 'question' ? 'asks' : 'needs you';
   return `${who} ${verb}: ${waiting.message.slice(0, MAX_MESSAGE_CHARS)}`;

@@ -1,18 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { ActionError } from '../core/errors.ts';
+import type { SignIn } from '../core/person.ts';
 import { hashOf, newSecret } from './secrets.ts';
 import type { Store } from './store.ts';
 
 export const LINK_MINUTES = 10;
 export const SIGN_IN_DAYS = 30;
 const MAX_DEVICE_CHARS = 300;
-
-export interface SignIn {
-  id: string;
-  device: string;
-  created_at: number;
-  expires_at: number;
-}
 
 const SIGNED_IN =
   'SELECT id, device, created_at, expires_at FROM sign_ins WHERE device IS NOT NULL AND expires_at > ?';

@@ -1,9 +1,9 @@
 import ms from 'ms';
 import * as z from 'zod';
 import { catalog } from '../actions/catalog.ts';
+import { OWNER } from '../core/caller.ts';
 import { ActionError } from '../core/errors.ts';
 import { parseRules } from '../policy/grants.ts';
-import { OWNER } from './callers.ts';
 import { hasExpired, type Token, type Tokens } from './tokens.ts';
 
 const simpleName = z

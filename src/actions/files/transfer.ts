@@ -1,8 +1,8 @@
-import { hostname } from 'node:os';
 import * as z from 'zod';
 import { defineAction } from '../../core/action.ts';
 import type { Context } from '../../core/context.ts';
 import { ActionError } from '../../core/errors.ts';
+import { machineNameIn } from '../../core/settings/index.ts';
 import { onFiles, pathTo } from './driver.ts';
 
 const transfer = {
@@ -44,7 +44,7 @@ export const filesCopy = defineAction({
   returns: "{ status: 'copied'; src: string; dst: string; files: number; bytes: number; skipped?: number }",
   run: ({ to_machine, ...input }, context) =>
     onFiles(context, input.dst, async (files) => {
-      const here = context.config.name ?? hostname();
+      const here = machineNameIn(context.config);
       if (to_machine && to_machine.toLowerCase() !== here.toLowerCase()) {
         const next = `The only machine is ${here}. Leave to_machine out to copy within it.`;
         throw new ActionError('unknown_machine', { message: `No machine is called ${to_machine}.`, next });

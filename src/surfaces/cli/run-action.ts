@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { OWNER } from '../../core/caller.ts';
 import type { ImageBlock } from '../../core/content.ts';
 import type { Folders } from '../../core/service.ts';
 import { openFolders } from '../../host/folders.ts';
@@ -11,7 +12,7 @@ import { print, printable, printJson } from './terminal.ts';
 const TRY_AGAIN_LATER = 75;
 
 function saveImage(folders: Folders, { data, mimeType }: ImageBlock, wanted: string | undefined): string {
-  const folder = join(folders.outputs, 'owner');
+  const folder = join(folders.outputs, OWNER);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const name = `image_${Date.now()}_${randomBytes(2).toString('hex')}.${mimeType.replace('image/', '')}`;
   const path = wanted === undefined ? join(folder, name) : resolve(wanted);

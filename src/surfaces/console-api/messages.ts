@@ -3,10 +3,10 @@
 
 import type { Effect, Finding } from '../../core/action.ts';
 import type { AuditEntry as CallEntry } from '../../core/audit-entry.ts';
-import type { Answer, ChatMessage, StandingRule, Verdict, Waiting } from '../../core/person.ts';
+import type { Answer, ChatMessage, SignIn, StandingRule, Verdict, Waiting } from '../../core/person.ts';
 
 export type { AuditEntry as CallEntry } from '../../core/audit-entry.ts';
-export type { Answer, ChatMessage, StandingRule, Verdict, Waiting };
+export type { Answer, ChatMessage, SignIn, StandingRule, Verdict, Waiting };
 
 export interface Agent {
   agent: string;
@@ -76,14 +76,6 @@ export interface TokenEntry {
   created: string;
   expires: string | null;
   expired: boolean;
-}
-
-export interface SignIn {
-  id: string;
-  /** The browser's user agent. */
-  device: string;
-  created_at: number;
-  expires_at: number;
 }
 
 export interface PolicyView {

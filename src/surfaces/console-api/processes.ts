@@ -1,7 +1,7 @@
 import { jobTable } from '../../actions/exec/jobs.ts';
 import { reportOn } from '../../actions/exec/report.ts';
+import { OWNER } from '../../core/caller.ts';
 import { ActionError } from '../../core/errors.ts';
-import { OWNER } from '../../host/callers.ts';
 import type { Host } from '../../host/host.ts';
 import type { ProcessEntry } from './messages.ts';
 

@@ -2,9 +2,9 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { limits } from '../../core/limits.ts';
+import type { SignIn } from '../../core/person.ts';
 import type { Host } from '../../host/host.ts';
 import { refuseUpgrade } from '../../host/http/listener.ts';
-import type { SignIn } from '../../host/sign-ins.ts';
 import type { SignedOutCode } from './messages.ts';
 
 const SIGNED_OUT: SignedOutCode = 4401;
